@@ -1,0 +1,67 @@
+import { type Input, type PartialInput, toDraft } from "./json.ts";
+import type { AsStored, ObjectMeta, ObjectShape, Scope, StoredAs, StoredObject } from "./object.ts";
+
+/** Enough to name a kind. Discovery finds the rest, so `{ apiVersion, kind }` reads kinds that have no types. */
+export interface KindRef<T extends StoredObject = StoredObject> extends StoredAs<T> {
+  readonly apiVersion: string;
+  readonly kind: string;
+}
+
+/** What is known of a kind without asking a server. */
+export interface KindFacts<S extends Scope = Scope> {
+  readonly apiVersion: string;
+  readonly kind: string;
+  readonly plural: string;
+  readonly scope: S;
+  /** Where the schema has an `observedGeneration` for the status helpers to set. */
+  readonly observedGenerationIn?: readonly ("status" | "conditions")[];
+  /** Says how a stored object breaks the schema, by field path and without its values. Nothing if it is valid. */
+  readonly validate?: (object: StoredObject) => string | undefined;
+}
+
+/** A kind of any shape whose stored objects are `T`s. */
+export interface AnyKind<T extends StoredObject = StoredObject> extends KindFacts, StoredAs<T> {
+  readonly group: string;
+  readonly version: string;
+}
+
+type Fields<T> = Omit<T, "apiVersion" | "kind">;
+
+/** A kind whose objects are stored as `T` and written as `Written`, in which fields with defaults are optional. */
+export interface Kind<T extends ObjectShape, S extends Scope, Written extends ObjectShape = T> extends AnyKind<
+  AsStored<T, S> & StoredObject
+> {
+  readonly scope: S;
+  /** Builds an object, as a fresh copy of the fields. */
+  of(fields: Input<Fields<Written>>): Written & StoredAs<AsStored<T, S>>;
+  /** Builds an object that may lack required fields, for an apply that names only some of them. */
+  partial(
+    fields: PartialInput<Fields<Written>> & { readonly metadata: Input<ObjectMeta> },
+  ): PartialInput<Written> & ObjectShape & StoredAs<AsStored<T, S>>;
+}
+
+/** Makes the value that stands for a kind. Generated modules call this; by hand, use `defineKind`. */
+export function declareKind<T extends ObjectShape, S extends Scope, Written extends ObjectShape = T>(
+  facts: KindFacts<S>,
+): Kind<T, S, Written> {
+  const { apiVersion, kind } = facts;
+  const build = (fields: object) => ({ ...toDraft(fields), apiVersion, kind }) as never;
+  return { ...facts, group: groupOf(apiVersion), version: versionOf(apiVersion), of: build, partial: build };
+}
+
+export function groupOf(apiVersion: string): string {
+  return apiVersion.slice(0, Math.max(apiVersion.indexOf("/"), 0));
+}
+
+function versionOf(apiVersion: string): string {
+  return apiVersion.slice(apiVersion.indexOf("/") + 1);
+}
+
+/** Names a kind whatever its version: `Deployment.apps`, or `Secret.` in the core group. */
+export function groupKind({ apiVersion, kind }: KindRef): string {
+  return `${kind}.${groupOf(apiVersion)}`;
+}
+
+export function isSecret({ apiVersion, kind }: KindRef): boolean {
+  return kind === "Secret" && apiVersion === "v1";
+}

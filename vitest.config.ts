@@ -1,0 +1,23 @@
+import { fileURLToPath } from "node:url";
+import { defineConfig } from "vitest/config";
+
+const source = (path: string) => fileURLToPath(new URL(`src/${path}`, import.meta.url));
+
+export default defineConfig({
+  // Node 20 has no `await using`.
+  oxc: { target: "node20" },
+  resolve: {
+    alias: [
+      { find: /^espalier$/, replacement: source("index.ts") },
+      { find: /^espalier\/(\w+)$/, replacement: source("$1/index.ts") },
+    ],
+  },
+  test: {
+    include: ["test/**/*.test.ts"],
+    // Most tests wait on a server, so more workers than cores still pay.
+    maxWorkers: 3,
+    testTimeout: 60_000,
+    hookTimeout: 120_000,
+    expect: { poll: { timeout: 30_000, interval: 25 }, requireAssertions: true },
+  },
+});
