@@ -1,0 +1,34 @@
+import { isSecret } from "./kind.ts";
+import type { KubeObject } from "./object.ts";
+
+type Entries = Readonly<Record<string, string | undefined>>;
+
+interface SecretFields {
+  readonly data?: Entries | undefined;
+  readonly stringData?: Entries | undefined;
+}
+
+/** The `data` that the server stores for a Secret: its `stringData` in base64, over its `data`. */
+export function secretData({ data = {}, stringData = {} }: SecretFields): Record<string, string> {
+  return Object.fromEntries([
+    ...present(data),
+    ...present(stringData).map(([key, text]) => [key, Buffer.from(text).toString("base64")] as const),
+  ]);
+}
+
+function present(entries: Entries): (readonly [string, string])[] {
+  return Object.entries(entries ?? {}).filter((entry): entry is [string, string] => entry[1] !== undefined);
+}
+
+/**
+ * A Secret with its `stringData` folded into `data`, or any other object as it is.
+ * The server never returns `stringData`, so it cannot be compared, and a key dropped from it would stay for ever.
+ */
+export function withoutStringData<T extends KubeObject>(object: T): T {
+  if (!isSecret(object)) return object;
+  const secret: T & SecretFields = object;
+  if (secret.stringData === undefined) return object;
+  const folded = { ...secret, data: secretData(secret) };
+  delete folded.stringData;
+  return folded;
+}
