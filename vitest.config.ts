@@ -14,6 +14,7 @@ export default defineConfig({
   },
   test: {
     include: ["test/**/*.test.ts"],
+    globalSetup: ["test/harness/global-setup.ts"],
     // Most tests wait on a server, so more workers than cores still pay.
     maxWorkers: 3,
     testTimeout: 60_000,

@@ -1,0 +1,170 @@
+import { generateKeyPairSync, randomUUID } from "node:crypto";
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import type { Child } from "../support/process.ts";
+import { type Authority, createAuthority } from "./authority.ts";
+import { ETCD_URL, compactEtcd, startEtcd } from "./etcd.ts";
+import { writeKubeconfig } from "./kubeconfig.ts";
+import { answersOk, freePort, launch, retryTakenPort } from "./launch.ts";
+import { type Program, type ProgramOptions, findPrograms } from "./programs.ts";
+import { scratchFolder } from "./scratch-folder.ts";
+
+export interface ControlPlaneOptions extends ProgramOptions {
+  /** Deletes orphaned children and empties deleted namespaces. Default: off, since envtest lacks the program. */
+  readonly garbageCollection?: boolean | undefined;
+  /** Further controllers of kube-controller-manager, such as `serviceaccount-token`. Default: none. */
+  readonly controllers?: readonly string[] | undefined;
+  /** Flags for kube-apiserver, such as `--watch-cache=false`. They come after ours. */
+  readonly apiServerArgs?: readonly string[] | undefined;
+}
+
+export interface ControlPlane extends AsyncDisposable {
+  /** The path of an administrator's kubeconfig. */
+  readonly kubeconfig: string;
+  /** The API server's URL. */
+  readonly server: string;
+  /** The authority of the server's certificate, in PEM. */
+  readonly ca: string;
+  /** The administrator's bearer token. */
+  readonly token: string;
+  /** The path of a kubeconfig for a user who has no rights until RBAC grants some. */
+  readonly kubeconfigFor: (user: string, groups?: readonly string[]) => Promise<string>;
+  /** Kills the API server and starts it again, at the same address and with the same objects. */
+  readonly restart: () => Promise<void>;
+  /** Drops etcd's history. With `--watch-cache=false`, resuming from any earlier version then gets 410. */
+  readonly compact: () => Promise<void>;
+  /** Ends the programs and removes their files. It may be called again. */
+  readonly stop: () => Promise<void>;
+}
+
+const SERVING_ARGS = ["--bind-address=127.0.0.1", "--tls-cert-file=server.crt", "--tls-private-key-file=server.key"];
+
+const API_SERVER_ARGS = [
+  ...SERVING_ARGS,
+  `--etcd-servers=${ETCD_URL}`,
+  "--advertise-address=127.0.0.1",
+  // The reconciler refuses a loopback address.
+  "--endpoint-reconciler-type=none",
+  "--authorization-mode=RBAC",
+  "--client-ca-file=ca.crt",
+  "--token-auth-file=tokens.csv",
+  "--service-account-issuer=https://kubernetes.default.svc",
+  "--service-account-key-file=service-accounts.key",
+  "--service-account-signing-key-file=service-accounts.key",
+  "--service-cluster-ip-range=10.96.0.0/16",
+  // Nothing makes a namespace's default service account, and this plugin would refuse every Pod for lack of it.
+  "--disable-admission-plugins=ServiceAccount",
+  "--allow-privileged=true",
+];
+
+const CONTROLLER_MANAGER_ARGS = [
+  ...SERVING_ARGS,
+  "--kubeconfig=kubeconfig",
+  "--leader-elect=false",
+  "--root-ca-file=ca.crt",
+  "--service-account-private-key-file=service-accounts.key",
+  // The default of 20 requests a second makes a test wait for its clean-up.
+  "--kube-api-qps=200",
+  "--kube-api-burst=400",
+];
+
+/** Starts a real etcd and kube-apiserver on loopback, and installs them first if need be. */
+export async function startControlPlane(options: ControlPlaneOptions = {}): Promise<ControlPlane> {
+  const controllers = [
+    ...(options.garbageCollection ? ["garbage-collector-controller", "namespace-controller"] : []),
+    ...(options.controllers ?? []),
+  ];
+  const needed: Program[] = ["etcd", "kube-apiserver"];
+  if (controllers.length > 0) needed.push("kube-controller-manager");
+  const programs = await findPrograms(needed, options);
+  const authority = await createAuthority();
+  const ca = authority.cert;
+  const token = randomUUID();
+
+  const folder = await scratchFolder("espalier-");
+  const cwd = folder.path;
+  const children: Child[] = [];
+  const stopping = new AbortController();
+  let restarting: Promise<unknown> = Promise.resolve();
+
+  async function stop(): Promise<void> {
+    stopping.abort(new Error("the control plane has been stopped"));
+    await restarting;
+    // Their data is thrown away, and a graceful API server would wait for its watchers.
+    await Promise.all(children.map((child) => child.stop()));
+    await folder.remove();
+  }
+
+  async function serve(program: Program, args: string[], port: number, paths: string[], signal: AbortSignal) {
+    const ready = async () => {
+      for (const path of paths) if (!(await answersOk(urlOf(port) + path, ca, token))) return false;
+      return true;
+    };
+    args = [`--secure-port=${port}`, ...args];
+    const child = await launch({ program: join(programs, program), args, cwd, ready, signal });
+    children.push(child);
+    return { child, port };
+  }
+
+  function serveApi(port: number, signal: AbortSignal) {
+    const args = [...API_SERVER_ARGS, ...(options.apiServerArgs ?? [])];
+    // The default namespace is made in the background, and readiness does not wait for it.
+    return serve("kube-apiserver", args, port, ["/readyz", "/api/v1/namespaces/default"], signal);
+  }
+
+  try {
+    const signal = options.signal ?? stopping.signal;
+    await writeCredentials(cwd, authority, token);
+    children.push(await startEtcd(join(programs, "etcd"), cwd, signal));
+    let api = await retryTakenPort(async () => serveApi(await freePort(), signal));
+    const server = urlOf(api.port);
+    const kubeconfig = await writeKubeconfig(join(cwd, "kubeconfig"), { espalier: { server, ca, token } });
+    if (controllers.length > 0) {
+      const args = [...CONTROLLER_MANAGER_ARGS, `--controllers=${controllers.join(",")}`];
+      await retryTakenPort(async () => serve("kube-controller-manager", args, await freePort(), ["/healthz"], signal));
+    }
+    signal.throwIfAborted();
+
+    return {
+      kubeconfig,
+      server,
+      ca,
+      token,
+      async kubeconfigFor(user, groups) {
+        const access = { server, ca, ...(await authority.issueClient(user, groups)) };
+        return writeKubeconfig(join(cwd, `kubeconfig-${randomUUID()}`), { espalier: access });
+      },
+      restart() {
+        const restarted = restarting.then(async () => {
+          await api.child.stop();
+          api = await retryTakenPort(() => serveApi(api.port, stopping.signal));
+        });
+        restarting = restarted.catch(() => {});
+        return restarted;
+      },
+      compact: () => compactEtcd(cwd),
+      stop,
+      [Symbol.asyncDispose]: stop,
+    };
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+}
+
+function urlOf(port: number): string {
+  return `https://127.0.0.1:${port}`;
+}
+
+async function writeCredentials(folder: string, authority: Authority, token: string): Promise<void> {
+  const { cert, key } = await authority.issueServer();
+  const { privateKey } = generateKeyPairSync("ec", { namedCurve: "P-256" });
+  const files = {
+    "ca.crt": authority.cert,
+    "server.crt": cert,
+    "server.key": key,
+    "service-accounts.key": privateKey.export({ type: "sec1", format: "pem" }),
+    "tokens.csv": `${token},admin,admin,system:masters\n`,
+  };
+  for (const [name, content] of Object.entries(files)) await writeFile(join(folder, name), content);
+}
