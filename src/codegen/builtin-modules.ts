@@ -1,0 +1,77 @@
+import type { KindFacts } from "../api/kind.ts";
+import type { Schema } from "../api/schema.ts";
+import { GIVEN_TYPES, type GroupVersionDocuments, idOf, readBuiltinApi } from "./builtin-api.ts";
+import { nameTypes, originOf } from "./builtin-names.ts";
+import { kindDeclaration } from "./kinds.ts";
+import { byText, docComment, literal } from "./text.ts";
+import { typeDeclaration } from "./types.ts";
+
+interface Declaration {
+  readonly name: string;
+  /** The file's name without its extension: `apps-v1`. */
+  readonly module: string;
+  readonly schema: Schema;
+  readonly facts: KindFacts | undefined;
+}
+
+/**
+ * The files of `src/kinds`, by name. Each group and version gets a module of types alone, and the index holds every
+ * value, so that a program loads one small module.
+ */
+export function builtinModules(documents: readonly GroupVersionDocuments[], release: string): Map<string, string> {
+  const { schemas, kinds, objects } = readBuiltinApi(documents);
+  const declarations = new Map<string, Declaration>();
+  for (const [id, name] of nameTypes(schemas.keys(), (one) => objects.has(one))) {
+    const { group, version } = originOf(id);
+    declarations.set(id, { name, module: `${group}-${version}`, schema: schemas.get(id) ?? {}, facts: kinds.get(id) });
+  }
+  const sorted = [...declarations.values()].sort((a, b) => byText(a.name, b.name));
+  const modules = [...new Set(sorted.map(({ module }) => module))].sort();
+
+  const header =
+    `// Generated from the API of Kubernetes ${release} by \`npm run generate:kinds\`. Do not edit.\n` +
+    "// The descriptions are copyright The Kubernetes Authors, under the Apache License, Version 2.0.\n";
+  const files = new Map([["index.ts", [header, ...indexModule(modules, sorted)].join("\n")]]);
+  for (const module of modules) {
+    const own = sorted.filter((declaration) => declaration.module === module);
+    files.set(`${module}.ts`, [header, ...typesModule(own, declarations)].join("\n"));
+  }
+  return files;
+}
+
+function typesModule(own: Declaration[], all: ReadonlyMap<string, Declaration>): string[] {
+  const imports = new Map<string, Set<string>>();
+  const use = (type: string, from: string | undefined) => {
+    if (from) imports.set(from, (imports.get(from) ?? new Set<string>()).add(type));
+    return type;
+  };
+  const types = own.map(({ name, module, schema }) =>
+    typeDeclaration(name, schema, (reference) => {
+      const given = GIVEN_TYPES.get(idOf(reference));
+      if (given) return use(given.type, given.from);
+      const target = all.get(idOf(reference));
+      if (!target) throw new Error(`cannot resolve the reference ${literal(reference)} in ${name}`);
+      return use(target.name, target.module === module ? undefined : `./${target.module}.ts`);
+    }),
+  );
+  const importLines = [...imports]
+    .sort(([a], [b]) => byText(a, b))
+    .map(([from, names]) => `import type { ${[...names].sort().join(", ")} } from ${literal(from)};\n`);
+  return importLines.length > 0 ? [importLines.join(""), ...types] : types;
+}
+
+function indexModule(modules: string[], declarations: Declaration[]): string[] {
+  const alias = (module: string) => module.replace("-v", "V");
+  const withKinds = modules.filter((module) => declarations.some((one) => one.module === module && one.facts));
+  return [
+    'import { declareKind } from "../api/kind.ts";\n' +
+      withKinds.map((module) => `import type * as ${alias(module)} from "./${module}.ts";\n`).join(""),
+    modules.map((module) => `export type * from "./${module}.ts";\n`).join(""),
+    // The comment sits on the type, which the compiler erases along with it.
+    ...declarations.flatMap(({ name, module, schema, facts }) =>
+      facts
+        ? `${docComment(schema.description)}export type ${name} = ${alias(module)}.${name};\n${kindDeclaration(name, facts)}`
+        : [],
+    ),
+  ];
+}

@@ -1,0 +1,73 @@
+import type { Schema } from "../api/schema.ts";
+import { byText, docComment, identifier, literal, propertyName } from "./text.ts";
+
+/** Gives the type that a `$ref` stands for, or throws. Nothing is ever fetched. */
+export type NameReference = (reference: string) => string;
+
+/** The `$ref` of a schema. OpenAPI 3.0 wraps one in `allOf` to give it a description. */
+export function referenceOf(schema: Schema): string | undefined {
+  return schema.$ref ?? (schema.allOf?.length === 1 ? schema.allOf[0]?.$ref : undefined);
+}
+
+/** An exported interface or alias for a schema. It names no global, so that a kind may be called `Record`. */
+export function typeDeclaration(name: string, schema: Schema, nameReference: NameReference): string {
+  const [first, ...others] = alternatives(schema, nameReference, "");
+  const isInterface = others.length === 0 && first?.startsWith("{\n");
+  const declaration = isInterface
+    ? `interface ${identifier(name)} ${first}`
+    : `type ${identifier(name)} = ${[first, ...others].join(" | ")};`;
+  return `${docComment(schema.description)}export ${declaration}\n`;
+}
+
+/** The members of the union that a schema stands for. */
+function alternatives(schema: Schema, nameReference: NameReference, indent: string): string[] {
+  const types = new Set(nonNullAlternatives(schema, nameReference, indent));
+  if (schema.nullable) types.add("null");
+  return types.has("unknown") ? ["unknown"] : [...types];
+}
+
+function nonNullAlternatives(schema: Schema, nameReference: NameReference, indent: string): string[] {
+  const reference = referenceOf(schema);
+  if (reference !== undefined) return [nameReference(reference)];
+  if (schema.enum?.length && schema.enum.every((value) => value === null || typeof value !== "object")) {
+    return schema.enum.map(literal);
+  }
+  if (schema["x-kubernetes-int-or-string"]) return ["number", "string"];
+  switch (schema.type) {
+    case "boolean":
+    case "string":
+      return [schema.type];
+    case "integer":
+    case "number":
+      return ["number"];
+    case "array": {
+      const item = alternatives(schema.items ?? {}, nameReference, indent);
+      return [item.length === 1 ? `${item[0]}[]` : `(${item.join(" | ")})[]`];
+    }
+    case "object":
+      return [objectType(schema, nameReference, indent)];
+    default:
+      // Beside a `type`, these only add checks; without one they list the types.
+      return (schema.oneOf ?? schema.anyOf)?.flatMap((one) => alternatives(one, nameReference, indent)) ?? ["unknown"];
+  }
+}
+
+function objectType(schema: Schema, nameReference: NameReference, indent: string): string {
+  const { properties = {}, additionalProperties } = schema;
+  const fields = Object.entries(properties).sort(([a], [b]) => byText(a, b));
+  if (fields.length === 0) {
+    const values = typeof additionalProperties === "object" ? additionalProperties : {};
+    return `{ [key: string]: ${alternatives(values, nameReference, indent).join(" | ")} }`;
+  }
+  const inner = `${indent}  `;
+  const required = new Set(schema.required);
+  const lines = fields.map(([name, field]) => {
+    const type = alternatives(field, nameReference, inner).join(" | ");
+    const mark = required.has(name) ? "" : "?";
+    return `${docComment(field.description, inner)}${inner}${propertyName(name)}${mark}: ${type};\n`;
+  });
+  if (additionalProperties || schema["x-kubernetes-preserve-unknown-fields"]) {
+    lines.push(`${inner}[key: string]: unknown;\n`);
+  }
+  return `{\n${lines.join("")}${indent}}`;
+}
