@@ -1,0 +1,47 @@
+import type { IncomingHttpHeaders, OutgoingHttpHeaders } from "node:http";
+import type { Socket } from "node:net";
+import type { Readable } from "node:stream";
+import type { TransportError } from "./transport-error.ts";
+
+/** One attempt at a request. Unless it is hung up on, it gets exactly one call of `ended` or `broke`. */
+export interface Attempt {
+  readonly method: string;
+  readonly path: string;
+  readonly body: string | undefined;
+  /** Whether it may last for ever, with no deadline's timer to keep the process alive. */
+  readonly streaming: boolean;
+  /** Pausing `flow` holds the body back. */
+  began(status: number, headers: IncomingHttpHeaders, flow: Readable): void;
+  received(chunk: Buffer): void;
+  ended(): void;
+  broke(error: TransportError): void;
+}
+
+export interface Connection {
+  /** Whether a request would go out at once. */
+  readonly hasRoom: boolean;
+  readonly idle: boolean;
+  /** Takes `headers` over. Returns what hangs up. */
+  send(attempt: Attempt, headers: OutgoingHttpHeaders): () => void;
+  /** Takes no more requests, and closes after the last one. */
+  retire(): void;
+  destroy(): void;
+}
+
+/** What a connection tells its pool. */
+export interface ConnectionOwner {
+  /** A request has ended, so there may be room. */
+  freed(): void;
+  /** It has had no request for a while. */
+  unused(connection: Connection): void;
+  /** The peer has stopped answering. */
+  silent(error: TransportError): void;
+}
+
+/** Never rejects, as `once` would on an error. */
+export function closed(socket: Socket): Promise<void> {
+  return new Promise((resolve) => socket.once("close", () => resolve()));
+}
+
+/** For `error` events whose error is picked up on `close`. */
+export function ignore(): void {}

@@ -1,0 +1,124 @@
+import { once } from "node:events";
+import { type IncomingMessage, request } from "node:http";
+import { type Socket, connect as connectTcp, isIP } from "node:net";
+import { type ConnectionOptions, checkServerIdentity, connect as connectTls } from "node:tls";
+import { messageOf } from "../support/errors.ts";
+import { type Address, hostAndPort } from "./address.ts";
+import type { Endpoint } from "./endpoint.ts";
+import type { ClientCertificate } from "./pem.ts";
+import type { Proxy } from "./proxy.ts";
+import { TransportError, codeOf } from "./transport-error.ts";
+
+/** Ten probes follow, a second apart. On HTTP/1.1, which has no ping, this is all that notices a dead peer. */
+export const KEEP_ALIVE_DELAY = 4000;
+
+/**
+ * Opens a socket to the server, through the proxy and TLS if the endpoint has them.
+ * `opened` gets each layer at once; if this throws, the caller destroys them.
+ */
+export async function dial(
+  endpoint: Endpoint,
+  certificate: ClientCertificate | undefined,
+  signal: AbortSignal,
+  opened: (socket: Socket) => void,
+): Promise<Socket> {
+  const reach = async (socket: Socket, event: string, peer: Address): Promise<Socket> => {
+    opened(socket);
+    await once(socket, event, { signal }).catch((error: unknown) => {
+      throw connectError(error, endpoint, peer);
+    });
+    return socket;
+  };
+
+  const { proxy } = endpoint;
+  const first = proxy ?? endpoint;
+  // Node would give up on each of a name's addresses but the last after 250 ms, less than a far cluster needs.
+  const tcp = connectTcp({ host: first.hostname, port: first.port, autoSelectFamilyAttemptTimeout: 2000 });
+  let socket = await reach(tcp, "connect", first);
+  socket.setNoDelay(true).setKeepAlive(true, KEEP_ALIVE_DELAY);
+
+  if (proxy) {
+    if (proxy.secure)
+      socket = await reach(connectTls(tlsOptions(socket, endpoint, proxy.hostname)), "secureConnect", proxy);
+    await tunnel(socket, endpoint, proxy, signal);
+  }
+  if (!endpoint.secure) return socket;
+  const options = tlsOptions(socket, endpoint, endpoint.serverName ?? endpoint.hostname);
+  return reach(
+    connectTls({ ...options, ...certificate, ALPNProtocols: ["h2", "http/1.1"] }),
+    "secureConnect",
+    endpoint,
+  );
+}
+
+function tlsOptions(socket: Socket, { ca, insecure }: Endpoint, name: string): ConnectionOptions {
+  return {
+    socket,
+    ca,
+    rejectUnauthorized: !insecure,
+    // Go trusts whatever the bundle holds, also an intermediate without its root.
+    allowPartialTrustChain: true,
+    ...(isIP(name) === 0 && { servername: name }),
+    checkServerIdentity: (_, certificate) => checkServerIdentity(name, certificate),
+  };
+}
+
+async function tunnel(socket: Socket, endpoint: Endpoint, proxy: Proxy, signal: AbortSignal): Promise<void> {
+  const target = hostAndPort(endpoint);
+  const authorization = proxy.authorization();
+  const connect = request({
+    method: "CONNECT",
+    path: target,
+    headers: { host: target, connection: "keep-alive", ...(authorization && { "proxy-authorization": authorization }) },
+    createConnection: () => socket,
+  });
+  connect.on("error", () => {}).end();
+  const [{ statusCode = 0 }] = (await once(connect, "connect", { signal }).catch((error: unknown) => {
+    throw connectError(error, endpoint, proxy);
+  })) as [IncomingMessage];
+  if (statusCode >= 200 && statusCode < 300) return;
+  const mend =
+    statusCode === 407 ? "check the user name and password in its URL" : "check that it may and can reach it";
+  throw new TransportError(
+    `the proxy ${hostAndPort(proxy)} answered ${statusCode} when asked for ${target}; ${mend}`,
+    false,
+  );
+}
+
+/** Says why `peer`, which is the server or its proxy, could not be reached, and what to do about it. */
+export function connectError(error: unknown, endpoint: Endpoint, peer: Address = endpoint): TransportError {
+  const who = peer === endpoint ? hostAndPort(peer) : `the proxy ${hostAndPort(peer)}`;
+  return new TransportError(explain(error, who, endpoint), false, error);
+}
+
+function explain(error: unknown, who: string, endpoint: Endpoint): string {
+  const code = codeOf(error);
+  switch (code) {
+    case "ECONNREFUSED":
+      return `${who} refused the connection; check that it is running, and its address`;
+    case "ECONNRESET":
+    case "EPIPE":
+      return `${who} closed the connection before it was ready`;
+    case "ENOTFOUND":
+    case "EAI_AGAIN":
+      return `the name of ${who} does not resolve (${code}); check its spelling, and DNS`;
+    case "ERR_TLS_CERT_ALTNAME_INVALID": {
+      const names = (error as { cert?: { subjectaltname?: string } }).cert?.subjectaltname ?? "no name";
+      return `the certificate of ${who} is for ${names}; use one of these as the address or as tls-server-name`;
+    }
+    case "CERT_HAS_EXPIRED":
+    case "CERT_NOT_YET_VALID":
+      return `the certificate of ${who} has expired or is not valid yet; renew it, or correct the clock`;
+    case "ERR_SSL_WRONG_VERSION_NUMBER":
+    case "ERR_SSL_PACKET_LENGTH_TOO_LONG":
+      return `${who} does not speak TLS; check the port, or use http:// in its URL`;
+  }
+  if (/SELF_SIGNED|UNABLE_TO_(GET_ISSUER|VERIFY)|CERT_SIGNATURE_FAILURE|CERT_UNTRUSTED/.test(code)) {
+    const authority = endpoint.ca ? "the kubeconfig's certificate authority" : "an authority that Node trusts";
+    return `the certificate of ${who} is not signed by ${authority}; set certificate-authority to the CA that signed it`;
+  }
+  if (/ALERT_.*(CERTIFICATE|UNKNOWN_CA)/.test(code)) {
+    return `${who} wants a client certificate that it trusts (${code}); check the user's client-certificate`;
+  }
+  return `cannot connect to ${who} (${code || messageOf(error)})`;
+}

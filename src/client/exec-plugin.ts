@@ -1,0 +1,136 @@
+import { spawn } from "node:child_process";
+import { valueAt } from "../api/json.ts";
+import { messageOf } from "../support/errors.ts";
+import type { ClusterEntry, ExecEntry } from "./kubeconfig-entries.ts";
+import { type ClientCertificate, clientCertificateOf } from "./pem.ts";
+import { codeOf } from "./transport-error.ts";
+
+const VERSIONS = ["client.authentication.k8s.io/v1", "client.authentication.k8s.io/v1beta1"];
+
+/** Long enough for a person to sign in through a browser. */
+const DEADLINE = 60_000;
+const LARGEST_OUTPUT = 2 ** 20;
+
+interface Issued {
+  readonly token: string | undefined;
+  readonly certificate: ClientCertificate | undefined;
+  readonly expires: number;
+}
+
+/** Checks a kubeconfig's `exec`, and returns what runs it. No error holds its arguments, environment or output. */
+export function execPlugin(
+  exec: ExecEntry,
+  cluster: ClusterEntry,
+  ca?: string,
+): (signal: AbortSignal) => Promise<Issued> {
+  const { command, apiVersion = "", env = [] } = exec;
+  if (!command) throw new Error("exec has no command; name the credential plugin");
+  if (!VERSIONS.includes(apiVersion)) throw new Error(`exec.apiVersion must be ${VERSIONS.join(" or ")}`);
+  if (exec.interactiveMode === "Always") {
+    throw new Error('a credential plugin gets no standard input; set exec.interactiveMode to "IfAvailable" or "Never"');
+  }
+  if (env.some(({ name }) => !name)) throw new Error("an item of exec.env has no name");
+
+  const spec = { interactive: false, ...(exec.provideClusterInfo && { cluster: clusterInfo(cluster, ca) }) };
+  const variables = {
+    ...Object.fromEntries(env.map(({ name = "", value = "" }) => [name, value])),
+    KUBERNETES_EXEC_INFO: JSON.stringify({ kind: "ExecCredential", apiVersion, spec }),
+  };
+  return async (signal) => {
+    try {
+      return parseOutput(await run(command, exec, variables, signal), apiVersion);
+    } catch (error) {
+      throw new Error(`the credential plugin ${JSON.stringify(command)} failed: ${messageOf(error)}`);
+    }
+  };
+}
+
+function clusterInfo(cluster: ClusterEntry, ca: string | undefined): object {
+  return {
+    server: cluster.server,
+    "tls-server-name": cluster["tls-server-name"],
+    "insecure-skip-tls-verify": cluster["insecure-skip-tls-verify"],
+    "certificate-authority-data": ca && Buffer.from(ca).toString("base64"),
+    "proxy-url": cluster["proxy-url"],
+    "disable-compression": cluster["disable-compression"],
+    config: cluster.extensions?.find(({ name }) => name === "client.authentication.k8s.io/exec")?.extension ?? null,
+  };
+}
+
+function run(
+  command: string,
+  exec: ExecEntry,
+  variables: Record<string, string>,
+  signal: AbortSignal,
+): Promise<string> {
+  // Node's own complaint about this would quote the value.
+  if ([...(exec.args ?? []), ...Object.values(variables)].some((value) => value.includes("\0"))) {
+    throw new Error("its args or env hold a NUL character; remove it");
+  }
+  // Plugins are often scripts. In a process group of their own, what they started can be ended with them.
+  const detached = process.platform !== "win32";
+  const child = spawn(command, exec.args ?? [], {
+    env: { ...process.env, ...variables },
+    // A person needs to see a sign-in prompt, but a log must not get what a plugin prints.
+    stdio: ["ignore", "pipe", process.stderr.isTTY ? "inherit" : "ignore"],
+    detached,
+  });
+
+  let problem: string | undefined;
+  const kill = (why: string) => {
+    problem ??= why;
+    child.stdout.destroy();
+    try {
+      if (child.pid) process.kill(detached ? -child.pid : child.pid, "SIGKILL");
+    } catch {
+      // It had ended already.
+    }
+  };
+  const stop = () => kill("it was stopped");
+  const timer = setTimeout(kill, DEADLINE, `it did not end within ${DEADLINE / 1000} s; is it waiting for a sign-in?`);
+  signal.addEventListener("abort", stop);
+
+  let output = "";
+  child.stdout.setEncoding("utf8").on("data", (text: string) => {
+    output += text;
+    if (output.length > LARGEST_OUTPUT) kill("it printed more than 1 MiB");
+  });
+  child.on("error", (error) => {
+    problem =
+      codeOf(error) === "ENOENT"
+        ? `it was not found; ${exec.installHint?.trim() || "install it, or correct exec.command"}`
+        : `it cannot be started (${codeOf(error)}); check that it is executable`;
+  });
+  return new Promise((resolve, reject) => {
+    child.on("close", (code, killedBy) => {
+      clearTimeout(timer);
+      signal.removeEventListener("abort", stop);
+      if (code !== 0) problem ??= `it ended with ${killedBy ?? `code ${code}`}; run it by hand to see why`;
+      if (problem) reject(new Error(problem));
+      else resolve(output);
+    });
+  });
+}
+
+function parseOutput(output: string, apiVersion: string): Issued {
+  let reply: unknown;
+  try {
+    reply = JSON.parse(output);
+  } catch {
+    throw new Error("its output is not JSON; it must print an ExecCredential and nothing else");
+  }
+  if (valueAt(reply, "kind") !== "ExecCredential" || valueAt(reply, "apiVersion") !== apiVersion) {
+    throw new Error(`its output is not an ExecCredential of ${apiVersion}; set exec.apiVersion to what it prints`);
+  }
+  const status = (field: string) => {
+    const value = valueAt(reply, "status", field);
+    return typeof value === "string" && value !== "" ? value : undefined;
+  };
+  const token = status("token");
+  const certificate = clientCertificateOf(status("clientCertificateData"), status("clientKeyData"));
+  if (!token && !certificate) throw new Error("its status has neither a token nor a client certificate");
+  const expiry = status("expirationTimestamp");
+  const expires = expiry ? Date.parse(expiry) : Infinity;
+  if (Number.isNaN(expires)) throw new Error("its expirationTimestamp is not an RFC 3339 time");
+  return { token, certificate, expires };
+}

@@ -1,0 +1,88 @@
+import { Agent, type OutgoingHttpHeaders, request } from "node:http";
+import type { Socket } from "node:net";
+import { type Attempt, type Connection, type ConnectionOwner, ignore } from "./connection.ts";
+import { KEEP_ALIVE_DELAY } from "./dial.ts";
+import { TransportError } from "./transport-error.ts";
+
+/** Shorter than the idle limits of common load balancers, so that a write seldom meets a socket as it is closed. */
+const IDLE_LIMIT = 30_000;
+
+/** One keep-alive socket, which carries one request at a time. */
+export class Http1Connection implements Connection {
+  readonly #socket: Socket;
+  readonly #host: string;
+  readonly #agent = new Agent({
+    keepAlive: true,
+    keepAliveMsecs: KEEP_ALIVE_DELAY,
+    maxSockets: 1,
+    timeout: IDLE_LIMIT,
+  });
+  #busy = false;
+  #retired = false;
+
+  constructor(socket: Socket, host: string, owner: ConnectionOwner) {
+    this.#socket = socket;
+    this.#host = host;
+    // The agent only does the bookkeeping of keep-alive. The pool decides when to open a socket.
+    Object.assign(this.#agent, { createConnection: () => socket });
+    this.#agent.on("free", () => {
+      this.#busy = false;
+      if (this.#retired) this.destroy();
+      owner.freed();
+    });
+    socket.unref().setTimeout(IDLE_LIMIT);
+    socket.on("timeout", () => this.#busy || this.destroy());
+  }
+
+  get hasRoom(): boolean {
+    return !this.#busy && !this.#retired && this.#socket.writable && this.#socket.readable;
+  }
+
+  get idle(): boolean {
+    return !this.#busy;
+  }
+
+  send(attempt: Attempt, headers: OutgoingHttpHeaders): () => void {
+    // With a string, Node would encode the headers as UTF-8 along with it.
+    const body = attempt.body === undefined ? undefined : Buffer.from(attempt.body);
+    headers.host = this.#host;
+    if (body) headers["content-length"] = body.length;
+    const outgoing = request({ agent: this.#agent, method: attempt.method, path: attempt.path, headers });
+    this.#busy = true;
+    this.#socket.ref();
+
+    let open = true;
+    const hangUp = () => {
+      if (open) this.destroy();
+      open = false;
+    };
+    const broke = (cause?: Error | null) => {
+      if (!open) return;
+      hangUp();
+      attempt.broke(new TransportError(`the connection to ${this.#host} broke`, true, cause ?? undefined));
+    };
+    outgoing.on("error", broke).on("response", (reply) => {
+      reply.on("error", ignore).on("close", () => broke(reply.errored));
+      reply.on("data", (chunk: Buffer) => open && attempt.received(chunk));
+      reply.on("end", () => {
+        if (!open) return;
+        // A server may answer before it has read all of the body.
+        if (!outgoing.writableFinished) this.destroy();
+        open = false;
+        attempt.ended();
+      });
+      if (open) attempt.began(reply.statusCode ?? 0, reply.headers, reply);
+    });
+    outgoing.end(body);
+    return hangUp;
+  }
+
+  retire(): void {
+    this.#retired = true;
+    if (!this.#busy) this.destroy();
+  }
+
+  destroy(): void {
+    this.#socket.destroy();
+  }
+}

@@ -1,0 +1,30 @@
+import type { IncomingHttpHeaders } from "node:http";
+import { backoffDelay } from "../support/backoff.ts";
+
+/** As many as client-go allows. */
+const MOST_DEFERRALS = 10;
+const MOST_REFUSALS = 5;
+const MOST_BREAKS = 2;
+
+/** The milliseconds that a reply asks us to wait before the request is repeated, if it asks and that is safe. */
+export function delayAfterReply(
+  method: string,
+  status: number,
+  headers: IncomingHttpHeaders,
+  retries: number,
+): number | undefined {
+  // A write that got a 5xx may have been stored.
+  if (status !== 429 && (status < 500 || method !== "GET")) return undefined;
+  const asked = headers["retry-after"];
+  if (!asked || retries >= MOST_DEFERRALS) return undefined;
+  if (/^\d+$/.test(asked)) return Number(asked) * 1000;
+  const date = asked.endsWith("GMT") ? Date.parse(asked) : Number.NaN;
+  return Number.isNaN(date) ? undefined : Math.max(date - Date.now(), 0);
+}
+
+/** The milliseconds to wait before a request that got no whole reply is repeated, if that is safe. */
+export function delayAfterBreak(sent: boolean, repeatable: boolean, retries: number): number | undefined {
+  if (retries >= (!sent ? MOST_REFUSALS : repeatable ? MOST_BREAKS : 0)) return undefined;
+  // The first time it is most often a connection that had just been closed, and a new one will do.
+  return retries === 0 ? 0 : backoffDelay({ initial: 100, max: 1000 }, retries);
+}

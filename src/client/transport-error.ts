@@ -1,0 +1,16 @@
+/** An exchange that got no reply. The message is a clause, to follow "cannot list secrets in cluster X: ". */
+export class TransportError extends Error {
+  override readonly name = "TransportError";
+  /** False if the server cannot have acted on the request. */
+  readonly sent: boolean;
+
+  constructor(message: string, sent: boolean, cause?: unknown) {
+    super(message, cause === undefined ? undefined : { cause });
+    this.sent = sent;
+  }
+}
+
+/** The `code` of one of Node's errors, such as `ECONNRESET`, or else "". */
+export function codeOf(error: unknown): string {
+  return error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : "";
+}
