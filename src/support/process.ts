@@ -41,7 +41,7 @@ export async function startProcess(
   const child = spawn(program, args, { cwd, env, detached: true, stdio: ["ignore", "pipe", "pipe"] });
   const { pid } = child;
   if (pid === undefined) {
-    const [cause]: unknown[] = await once(child, "error");
+    const cause = await new Promise((resolve) => child.once("error", resolve));
     throw new Error(`cannot start ${name}: ${messageOf(cause)}`, { cause });
   }
   const killGroup = atExit('kill -s KILL -- "-$1"', String(pid));

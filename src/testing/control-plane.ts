@@ -1,7 +1,8 @@
 import { generateKeyPairSync, randomUUID } from "node:crypto";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import type { Child } from "../support/process.ts";
+import { type Child, describeExit } from "../support/process.ts";
+import { deferred } from "../support/wait.ts";
 import { type Authority, createAuthority } from "./authority.ts";
 import { ETCD_URL, compactEtcd, startEtcd } from "./etcd.ts";
 import { writeKubeconfig } from "./kubeconfig.ts";
@@ -27,6 +28,8 @@ export interface ControlPlane extends AsyncDisposable {
   readonly ca: string;
   /** The administrator's bearer token. */
   readonly token: string;
+  /** Resolves, with the end of its log, if one of the programs ends by itself. */
+  readonly crashed: Promise<Error>;
   /** The path of a kubeconfig for a user who has no rights until RBAC grants some. */
   readonly kubeconfigFor: (user: string, groups?: readonly string[]) => Promise<string>;
   /** Kills the API server and starts it again, at the same address and with the same objects. */
@@ -83,16 +86,35 @@ export async function startControlPlane(options: ControlPlaneOptions = {}): Prom
 
   const folder = await scratchFolder("espalier-");
   const cwd = folder.path;
-  const children: Child[] = [];
+  const children = new Set<Child>();
+  const crash = deferred<Error>();
   const stopping = new AbortController();
-  let restarting: Promise<unknown> = Promise.resolve();
+  let lastStep = Promise.resolve();
 
-  async function stop(): Promise<void> {
+  function keep(child: Child): void {
+    children.add(child);
+    void child.exited.then((exit) => children.has(child) && crash.resolve(child.failure(describeExit(exit))));
+  }
+
+  /** Kills it: the data is thrown away, and a graceful API server would wait for its watchers. */
+  function end(child: Child): Promise<void> {
+    children.delete(child);
+    return child.stop();
+  }
+
+  function stop(): Promise<void> {
     stopping.abort(new Error("the control plane has been stopped"));
-    await restarting;
-    // Their data is thrown away, and a graceful API server would wait for its watchers.
-    await Promise.all(children.map((child) => child.stop()));
-    await folder.remove();
+    return inTurn(async () => {
+      await Promise.all([...children].map(end));
+      await folder.remove();
+    });
+  }
+
+  /** Restarts and stops do not overlap. */
+  function inTurn(step: () => Promise<void>): Promise<void> {
+    const done = lastStep.then(step);
+    lastStep = done.catch(() => {});
+    return done;
   }
 
   async function serve(program: Program, args: string[], port: number, paths: string[], signal: AbortSignal) {
@@ -102,7 +124,7 @@ export async function startControlPlane(options: ControlPlaneOptions = {}): Prom
     };
     args = [`--secure-port=${port}`, ...args];
     const child = await launch({ program: join(programs, program), args, cwd, ready, signal });
-    children.push(child);
+    keep(child);
     return { child, port };
   }
 
@@ -115,7 +137,7 @@ export async function startControlPlane(options: ControlPlaneOptions = {}): Prom
   try {
     const signal = options.signal ?? stopping.signal;
     await writeCredentials(cwd, authority, token);
-    children.push(await startEtcd(join(programs, "etcd"), cwd, signal));
+    keep(await startEtcd(join(programs, "etcd"), cwd, signal));
     let api = await retryTakenPort(async () => serveApi(await freePort(), signal));
     const server = urlOf(api.port);
     const kubeconfig = await writeKubeconfig(join(cwd, "kubeconfig"), { espalier: { server, ca, token } });
@@ -130,18 +152,16 @@ export async function startControlPlane(options: ControlPlaneOptions = {}): Prom
       server,
       ca,
       token,
+      crashed: crash.promise,
       async kubeconfigFor(user, groups) {
         const access = { server, ca, ...(await authority.issueClient(user, groups)) };
         return writeKubeconfig(join(cwd, `kubeconfig-${randomUUID()}`), { espalier: access });
       },
-      restart() {
-        const restarted = restarting.then(async () => {
-          await api.child.stop();
+      restart: () =>
+        inTurn(async () => {
+          await end(api.child);
           api = await retryTakenPort(() => serveApi(api.port, stopping.signal));
-        });
-        restarting = restarted.catch(() => {});
-        return restarted;
-      },
+        }),
       compact: () => compactEtcd(cwd),
       stop,
       [Symbol.asyncDispose]: stop,

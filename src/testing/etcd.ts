@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { json } from "node:stream/consumers";
 import type { Child } from "../support/process.ts";
 import { launch } from "./launch.ts";
+import { socketPath } from "./scratch-folder.ts";
 
 // etcd takes a socket's name only in the shape of host:port, and makes it in its working folder.
 const SOCKET = "etcd:0";
@@ -42,7 +43,7 @@ export async function compactEtcd(folder: string): Promise<void> {
 
 async function call(folder: string, method: string, body: object) {
   const response = await new Promise<IncomingMessage>((resolve, reject) => {
-    request({ socketPath: join(folder, SOCKET), method: "POST", path: `/v3/kv/${method}`, agent: false }, resolve)
+    request({ socketPath: socketPath(folder, SOCKET), method: "POST", path: `/v3/kv/${method}`, agent: false }, resolve)
       .on("error", (cause) => reject(new Error(`cannot compact etcd: ${cause.message}`, { cause })))
       .end(JSON.stringify(body));
   });

@@ -1,3 +1,8 @@
+export { type TestCluster, type TestClusterOptions, startCluster } from "./cluster.ts";
 export { type ControlPlane, type ControlPlaneOptions, startControlPlane } from "./control-plane.ts";
+export { type ControlPlanes, startControlPlanes } from "./control-planes.ts";
+export { installKinds } from "./install-kinds.ts";
 export { writeKubeconfig } from "./kubeconfig.ts";
 export { kubectlPath } from "./programs.ts";
+export { type FaultProxy, type FaultProxyOptions, startFaultProxy } from "./fault-proxy.ts";
+export type { ProxiedRequest, RequestMatch } from "./proxy-rules.ts";

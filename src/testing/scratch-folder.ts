@@ -16,3 +16,10 @@ export async function scratchFolder(prefix: string, parent = tmpdir()): Promise<
   const remove = () => removal.runNow();
   return { path, remove, [Symbol.asyncDispose]: remove };
 }
+
+/** The system cuts a socket's path short without a word, on macOS after 103 bytes. */
+export function socketPath(folder: string, name: string): string {
+  const path = join(folder, name);
+  if (Buffer.byteLength(path) <= 103) return path;
+  throw new Error(`${path} is too long for a socket; set TMPDIR to a folder with a shorter path`);
+}

@@ -1,0 +1,46 @@
+import { availableParallelism } from "node:os";
+import { join } from "node:path";
+import { type ControlPlane, type ControlPlaneOptions, startControlPlane } from "./control-plane.ts";
+import { writeKubeconfig } from "./kubeconfig.ts";
+import { scratchFolder } from "./scratch-folder.ts";
+
+export interface ControlPlanes<Name extends string> extends AsyncDisposable {
+  /** The path of one kubeconfig with a context for each name. The first is the current context. */
+  readonly kubeconfig: string;
+  readonly planes: Readonly<Record<Name, ControlPlane>>;
+  readonly stop: () => Promise<void>;
+}
+
+/** Starts a control plane for each name. If one fails to start, none is left running. */
+export async function startControlPlanes<const Name extends string>(
+  names: readonly Name[],
+  options: ControlPlaneOptions = {},
+): Promise<ControlPlanes<Name>> {
+  const repeated = names.find((name, index) => names.indexOf(name) !== index);
+  if (repeated !== undefined) throw new Error(`cannot start two control planes named "${repeated}"`);
+
+  const folder = await scratchFolder("espalier-");
+  const started: [Name, ControlPlane][] = [];
+  async function stop(): Promise<void> {
+    await Promise.all([folder.remove(), ...started.map(([, plane]) => plane.stop())]);
+  }
+
+  try {
+    // An API server that is starved of CPU while it starts gives up.
+    const batch = availableParallelism() + 1;
+    for (let first = 0; first < names.length; first += batch) {
+      const starts = names.slice(first, first + batch).map(async (name) => {
+        started.push([name, await startControlPlane(options)]);
+      });
+      await Promise.allSettled(starts);
+      await Promise.all(starts);
+    }
+    started.sort(([a], [b]) => names.indexOf(a) - names.indexOf(b));
+    const planes = Object.fromEntries(started) as Record<Name, ControlPlane>;
+    const kubeconfig = await writeKubeconfig(join(folder.path, "kubeconfig"), planes);
+    return { kubeconfig, planes, stop, [Symbol.asyncDispose]: stop };
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+}
