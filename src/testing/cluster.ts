@@ -1,5 +1,5 @@
 import { Cluster } from "../cluster/cluster.ts";
-import { type ControlPlane, type ControlPlaneOptions, startControlPlane } from "./control-plane.ts";
+import { type ControlPlane, type ControlPlaneOptions, startPreparedPlane } from "./control-plane.ts";
 import { type Installable, installKinds } from "./install-kinds.ts";
 
 export interface TestClusterOptions extends ControlPlaneOptions {
@@ -19,21 +19,16 @@ export interface TestCluster extends ControlPlane {
 /** Starts a real control plane, connects to it, and installs the kinds' CRDs. */
 export async function startCluster(options: TestClusterOptions = {}): Promise<TestCluster> {
   const { kinds = [], name, labels, signal } = options;
-  const plane = await startControlPlane(options);
-  let cluster: Cluster | undefined;
-  async function stop(): Promise<void> {
-    try {
-      await cluster?.close();
-    } finally {
-      await plane.stop();
-    }
-  }
+  const plane = await startPreparedPlane(options, async (kubeconfig) => {
+    const installer = await Cluster.connect({ kubeconfig, name });
+    await installKinds(installer, kinds, { signal }).finally(() => installer.close());
+  });
   try {
-    cluster = await Cluster.connect({ kubeconfig: plane.kubeconfig, name, labels });
-    await installKinds(cluster, kinds, { signal });
+    const cluster = await Cluster.connect({ kubeconfig: plane.kubeconfig, name, labels });
+    const stop = () => cluster.close().finally(plane.stop);
     return { ...plane, cluster, stop, [Symbol.asyncDispose]: stop };
   } catch (error) {
-    await stop();
+    await plane.stop();
     throw error;
   }
 }

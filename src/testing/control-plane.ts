@@ -72,7 +72,15 @@ const CONTROLLER_MANAGER_ARGS = [
 ];
 
 /** Starts a real etcd and kube-apiserver on loopback, and installs them first if need be. */
-export async function startControlPlane(options: ControlPlaneOptions = {}): Promise<ControlPlane> {
+export function startControlPlane(options: ControlPlaneOptions = {}): Promise<ControlPlane> {
+  return startPreparedPlane(options, async () => {});
+}
+
+/** `prepare` runs before the garbage collector starts, which looks for new kinds only every 30 s. */
+export async function startPreparedPlane(
+  options: ControlPlaneOptions,
+  prepare: (kubeconfig: string) => Promise<void>,
+): Promise<ControlPlane> {
   const controllers = [
     ...(options.garbageCollection ? ["garbage-collector-controller", "namespace-controller"] : []),
     ...(options.controllers ?? []),
@@ -141,6 +149,7 @@ export async function startControlPlane(options: ControlPlaneOptions = {}): Prom
     let api = await retryTakenPort(async () => serveApi(await freePort(), signal));
     const server = urlOf(api.port);
     const kubeconfig = await writeKubeconfig(join(cwd, "kubeconfig"), { espalier: { server, ca, token } });
+    await prepare(kubeconfig);
     if (controllers.length > 0) {
       const args = [...CONTROLLER_MANAGER_ARGS, `--controllers=${controllers.join(",")}`];
       await retryTakenPort(async () => serve("kube-controller-manager", args, await freePort(), ["/healthz"], signal));

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { type ServerHttp2Session, createSecureServer } from "node:http2";
+import type { Socket } from "node:net";
 import { join } from "node:path";
 import { createAuthority } from "./authority.ts";
 import { writeKubeconfig } from "./kubeconfig.ts";
@@ -68,12 +69,14 @@ export async function startFaultProxy(options: FaultProxyOptions): Promise<Fault
   const authority = await createAuthority();
   const requests = new ProxyRequests(upstream);
   const sessions = new Set<ServerHttp2Session>();
+  const tlsSockets = new Set<Socket>();
   const tls = createSecureServer(
     // The API server's own limit, so that a client that would stall there stalls here too.
     { ...(await authority.issueServer()), allowHTTP1: true, settings: { maxConcurrentStreams: 100 } },
     (request, response) => requests.serve(request, response),
   );
   tls.on("session", (session) => sessions.add(session.once("close", () => sessions.delete(session))));
+  tls.on("connection", (socket: Socket) => tlsSockets.add(socket.once("close", () => tlsSockets.delete(socket))));
 
   const folder = await scratchFolder("espalier-proxy-");
   const sockets = new ProxySockets(join(folder.path, "tls"));
@@ -81,6 +84,8 @@ export async function startFaultProxy(options: FaultProxyOptions): Promise<Fault
   async function stop(): Promise<void> {
     await sockets.close();
     await upstream.close();
+    // After GOAWAY, Node may stop reading a socket and so never learn that it has closed.
+    for (const socket of tlsSockets) socket.destroy();
     await new Promise((resolve) => tls.close(resolve));
     await folder.remove();
   }

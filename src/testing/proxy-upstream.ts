@@ -45,9 +45,11 @@ export async function openUpstream(options: EndpointOptions, token: string): Pro
         authorization === `Bearer ${token}` ? (credentials.current() ?? (await credentials.renew())) : undefined;
       return new Promise((resolve, reject) => {
         const identity = user ? { ...user.certificate, headers: { ...anonymous, ...user.headers } } : { headers };
-        request(server, { path: prefix + path, method, agent, signal, ...identity }, resolve)
-          .on("error", reject)
-          .end(body);
+        signal.throwIfAborted();
+        const outgoing = request(server, { path: prefix + path, method, agent, ...identity }, resolve);
+        // Node's own `signal` fails the socket with an error that nobody hears once the reply has all come.
+        signal.addEventListener("abort", () => outgoing.destroy());
+        outgoing.on("error", reject).end(body);
       });
     },
     async close() {

@@ -17,12 +17,23 @@ async function connect(kubeconfig?: string): Promise<Cluster> {
   return cluster;
 }
 
-test("a started cluster serves its kinds at once, and its end closes the client and the programs", async () => {
+test("a started cluster serves and collects its kinds at once, and its end closes the client and the programs", async () => {
   const Widget = newKind();
-  await using started = await startCluster({ kinds: [Widget, ConfigMap], name: "eu-1", labels: { region: "eu" } });
+  await using started = await startCluster({
+    kinds: [Widget, ConfigMap],
+    name: "eu-1",
+    labels: { region: "eu" },
+    garbageCollection: true,
+  });
   const { cluster, stop } = started;
   expect([cluster.name, cluster.labels]).toEqual(["eu-1", { region: "eu" }]);
-  expect(await cluster.live.list(Widget)).toEqual([]);
+
+  const key = { name: "orphan", namespace: "default" };
+  const gone = { apiVersion: "v1", kind: "ConfigMap", name: "gone", uid: "0" };
+  await cluster.live.apply(Widget.of({ metadata: { ...key, ownerReferences: [gone] }, spec: { size: 1 } }));
+  // A collector that had started before the CRD was there would first see it after 30 s.
+  await expect.poll(() => cluster.live.get(Widget, key), { timeout: 25_000 }).toBeUndefined();
+
   await stop();
   await expect(cluster.live.list(Widget)).rejects.toThrow("closed");
   expect(childrenOf(process.pid, /etcd|kube-/)).toEqual([]);

@@ -241,3 +241,26 @@ test("a temporary folder too deep for a socket is named as the cause", async () 
   await expect(startFaultProxy({ kubeconfig })).rejects.toThrow("set TMPDIR");
   expect(readdirSync(deep)).toEqual([]);
 });
+
+test("replies of any size can be dropped many times over, and the proxy goes on", async () => {
+  const { proxy, client, name } = await setUp();
+  await client.create(name, "", { text: "é".repeat(30_000) });
+  const end = proxy.dropReply({});
+  const paths = Array.from({ length: 40 }, (_, index) => (index % 2 ? `${MAPS}/${name}` : "/version"));
+  for (const path of paths) await expect(client.get(path)).rejects.toThrow("NGHTTP2_INTERNAL_ERROR");
+  end();
+  expect((await client.remove(name)).status).toBe(200);
+});
+
+test("connections that are reset after GOAWAY leave no watch open and do not hold up a stop", async () => {
+  const { proxy, name } = await setUp();
+  const [idle, watching, busy] = [bareClient(proxy), bareClient(proxy), bareClient(proxy)];
+  await Promise.all([idle.get("/api"), watching.watch(name), busy.watch(name)]);
+  const writes = Array.from({ length: 8 }, () => busy.create(name, "?dryRun=All", { text: "x".repeat(60_000) }));
+  proxy.goAway();
+  proxy.swallow();
+  proxy.reset();
+  await Promise.allSettled(writes);
+  await expect.poll(() => proxy.openWatches).toBe(0);
+  await proxy.stop();
+});
