@@ -15,6 +15,7 @@ import { TransportError } from "./transport-error.ts";
 /** No longer text can be parsed. */
 const LARGEST_REPLY = constants.MAX_STRING_LENGTH;
 const NO_HEADERS = {};
+const USER_AGENT = `espalier (${process.platform}/${process.arch}) node/${process.versions.node}`;
 
 /** What the calls of one transport share. */
 export interface Route {
@@ -116,7 +117,7 @@ export class Call implements Attempt, Waiter, Abortable {
     }
   }
 
-  unreachable(error: TransportError): void {
+  unreachable(error: Error): void {
     if (this.#stage === "done") return;
     this.fail(error);
     this.#route.replied(this.method, 0);
@@ -240,5 +241,3 @@ export class Call implements Attempt, Waiter, Abortable {
     if (this.#request.signal) unfollow(this.#request.signal, this);
   }
 }
-
-const USER_AGENT = `espalier (${process.platform}/${process.arch}) node/${process.versions.node}`;

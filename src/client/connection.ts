@@ -1,5 +1,4 @@
 import type { IncomingHttpHeaders, OutgoingHttpHeaders } from "node:http";
-import type { Socket } from "node:net";
 import type { Readable } from "node:stream";
 import type { TransportError } from "./transport-error.ts";
 
@@ -35,12 +34,7 @@ export interface ConnectionOwner {
   /** It has had no request for a while. */
   unused(connection: Connection): void;
   /** The peer has stopped answering. */
-  silent(error: TransportError): void;
-}
-
-/** Never rejects, as `once` would on an error. */
-export function closed(socket: Socket): Promise<void> {
-  return new Promise((resolve) => socket.once("close", () => resolve()));
+  lost(error: Error): void;
 }
 
 /** For `error` events whose error is picked up on `close`. */

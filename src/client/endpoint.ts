@@ -77,7 +77,7 @@ async function build(cluster: ClusterEntry, user: UserEntry, origin: string): Pr
     const url = serverUrl(cluster, user);
     const address = addressOf(url);
     const insecure = cluster["insecure-skip-tls-verify"] ?? false;
-    const ca = address.secure ? await readPem(cluster, "certificate-authority") : undefined;
+    const ca = await readPem(cluster, "certificate-authority");
     if (ca !== undefined) {
       if (insecure) throw new Error("insecure-skip-tls-verify and a certificate authority are both set; remove one");
       parseCertificate(ca, "the certificate authority");

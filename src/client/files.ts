@@ -30,5 +30,5 @@ export function isMissing(error: unknown): boolean {
 
 /** A key, a token or a whole kubeconfig is often pasted where its path belongs, and must not be echoed. */
 function looksLikePath(path: string): boolean {
-  return path.length <= 400 && !/[\n{]|(^|[\\/])(eyJ|LS0tLS1|-----BEGIN)/.test(path);
+  return path.length <= 400 && !/\n|\{"|(^|[\\/])(eyJ|LS0tLS1|-----BEGIN)/.test(path);
 }

@@ -2,7 +2,7 @@ import { Agent, type OutgoingHttpHeaders, request } from "node:http";
 import type { Socket } from "node:net";
 import { type Attempt, type Connection, type ConnectionOwner, ignore } from "./connection.ts";
 import { KEEP_ALIVE_DELAY } from "./dial.ts";
-import { TransportError } from "./transport-error.ts";
+import { TransportError, codeOf } from "./transport-error.ts";
 
 /** Shorter than the idle limits of common load balancers, so that a write seldom meets a socket as it is closed. */
 const IDLE_LIMIT = 30_000;
@@ -59,7 +59,12 @@ export class Http1Connection implements Connection {
     const broke = (cause?: Error | null) => {
       if (!open) return;
       hangUp();
-      attempt.broke(new TransportError(`the connection to ${this.#host} broke`, true, cause ?? undefined));
+      // The parser's errors carry the bytes that it choked on, which may be a Secret's.
+      attempt.broke(
+        codeOf(cause).startsWith("HPE_")
+          ? new TransportError(`the reply from ${this.#host} is not HTTP; check the port`, true)
+          : new TransportError(`the connection to ${this.#host} broke`, true, cause ?? undefined),
+      );
     };
     outgoing.on("error", broke).on("response", (reply) => {
       reply.on("error", ignore).on("close", () => broke(reply.errored));

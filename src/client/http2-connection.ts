@@ -159,7 +159,7 @@ export class Http2Connection implements Connection {
         true,
       );
       this.destroy();
-      this.#owner.silent(this.#silence);
+      this.#owner.lost(this.#silence);
     }
   }
 

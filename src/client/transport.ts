@@ -30,7 +30,7 @@ export class Transport {
 
   constructor(endpoint: Endpoint, listener: TransportListener = {}) {
     const { host, origin } = new URL(endpoint.server);
-    const pool = new Pool(endpoint, host, (up, error) => listener.reachable?.(up, error));
+    const pool = new Pool(endpoint, (up, error) => listener.reachable?.(up, error));
     this.host = host;
     this.#route = {
       host,
