@@ -1,8 +1,7 @@
 import type * as z from "zod/v4/core";
 import type { ObjectMeta, Scope } from "./object.ts";
 import type { Rule, Schema } from "./schema.ts";
-import { structuralSchema, withRules } from "./structural-schema.ts";
-import { findProblems } from "./validation.ts";
+import { structuralSchema, withRules } from "./structural/from-zod.ts";
 
 /** A column of `kubectl get`. */
 export interface PrinterColumn {
@@ -106,7 +105,7 @@ export function crdVersion(name: string, options: VersionOptions, storage: boole
 function rootSchema(options: VersionOptions): Schema {
   const spec = objectPart(options.spec, "spec");
   // A stored object always has a spec: either it is required, or the server makes an empty one and fills it in.
-  if (!("default" in spec) && !findProblems(options.spec, {}, "spec") && !hasOwnChecks(spec)) spec.default = {};
+  if (!("default" in spec) && acceptsEmpty(spec)) spec.default = {};
   const { required: _required, ...status } = options.status ? objectPart(options.status, "status") : {};
   const root: Schema = {
     type: "object",
@@ -123,9 +122,9 @@ function rootSchema(options: VersionOptions): Schema {
   return withRules(root, options.rules ?? [], "the object");
 }
 
-/** The server checks a default against these, and zod cannot tell whether an empty object would pass. */
-function hasOwnChecks(schema: Schema): boolean {
-  return Boolean(schema["x-kubernetes-validations"] ?? schema.minProperties ?? schema.required);
+/** The server refuses a CRD whose default breaks a rule, and only the server can tell whether it does. */
+function acceptsEmpty(schema: Schema): boolean {
+  return !(schema.required ?? schema.minProperties ?? schema["x-kubernetes-validations"]);
 }
 
 function objectPart(schema: z.$ZodType, path: "spec" | "status"): Schema {

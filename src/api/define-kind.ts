@@ -7,7 +7,7 @@ import { checkGroup, checkKindName, checkLabel, defaultPlural } from "./kind-nam
 import { type Kind, declareKind } from "./kind.ts";
 import type { ObjectMeta, Scope } from "./object.ts";
 import { observedGenerationIn } from "./schema.ts";
-import { findStoredProblems } from "./validation.ts";
+import { findProblems, findUnfilledDefaults, summarise } from "./validation.ts";
 
 export interface KindOptions extends VersionOptions {
   /** The API group: a domain name that you own. */
@@ -107,8 +107,8 @@ type Defined<Options extends KindOptions> = VersionOf<Options, Options["version"
 
 /** Inference would let a misspelt option through. */
 type OnlyKnown<Given, Known> = { readonly [K in Exclude<keyof Given, keyof Known>]: never };
-type OnlyKnownOptions<Options extends KindOptions> = OnlyKnown<Options, KindOptions> & {
-  readonly versions?: { readonly [V in keyof Options["versions"]]: OnlyKnown<Options["versions"][V], VersionOptions> };
+type OnlyKnownOptions<Options extends KindOptions, Versions = Options["versions"]> = OnlyKnown<Options, KindOptions> & {
+  readonly versions?: { readonly [V in keyof Versions]: OnlyKnown<Versions[V], VersionOptions> } | undefined;
 };
 
 /** Defines a custom kind from zod schemas. Throws, naming the field, if no CRD can express them. */
@@ -168,14 +168,19 @@ function define(options: KindOptions): object {
   function addVersion(name: string, schemas: VersionOptions): object {
     const version = crdVersion(name, schemas, name === options.version);
     crd.spec.versions.push(version);
+    const root = version.schema.openAPIV3Schema;
     const declared = declareKind({
       apiVersion: `${group}/${name}`,
       kind,
       plural,
       scope,
-      observedGenerationIn: observedGenerationIn(version.schema.openAPIV3Schema),
+      observedGenerationIn: observedGenerationIn(root),
       // Not the status: the controller owns that, and must get the chance to repair it.
-      validate: (object) => findStoredProblems(schemas.spec, valueAt(object, "spec"), "spec"),
+      validate(object) {
+        const spec = valueAt(object, "spec");
+        const unfilled = findUnfilledDefaults(root.properties?.spec ?? {}, spec, "spec");
+        return summarise([...findProblems(schemas.spec, spec, "spec"), ...unfilled]);
+      },
     });
     return { ...declared, crd: () => toDraft(crd) };
   }

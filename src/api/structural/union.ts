@@ -1,7 +1,7 @@
-import { fieldOf, jsonEqual, setField } from "./json.ts";
+import { fieldOf, jsonEqual, setField } from "../json.ts";
+import type { Refuse } from "./refusal.ts";
 import { quotePattern } from "./regex.ts";
-import type { Schema } from "./schema.ts";
-import type { Refuse } from "./structural-checks.ts";
+import type { Schema } from "../schema.ts";
 
 const ONE_TYPE =
   "a field has one type, or is z.union([z.int(), z.string()]); for objects use z.discriminatedUnion(), or optional fields";
@@ -15,11 +15,16 @@ export function enumSchema(values: readonly unknown[], refuse: Refuse): Schema {
     return refuse("a literal that is no string, number or boolean", "use .optional() or .nullable() on a type");
   }
   const schema: Schema = { type: present.every(Number.isInteger) ? "integer" : type, enum: present };
+  if (schema.type === "number" && present.some(Number.isInteger)) {
+    // The server takes 1.5 for the 1 in an enum.
+    schema.anyOf = [{ multipleOf: 1 }, { enum: present.filter((value) => !Number.isInteger(value)) }];
+  }
   return values.includes(null) ? nullable(schema) : schema;
 }
 
-export function nullable(schema: Schema): Schema {
-  return { ...schema, nullable: true, ...(schema.enum && { enum: [...new Set([...schema.enum, null])] }) };
+export function nullable({ enum: values, ...schema }: Schema): Schema {
+  // The server holds null against an `enum`, even one that lists it, but not against `allOf`.
+  return { ...schema, nullable: true, ...(values && { allOf: [...(schema.allOf ?? []), { enum: values }] }) };
 }
 
 /** The schema for a union of scalars. */

@@ -1,16 +1,11 @@
 import type * as z from "zod/v4/core";
-import { type JsonObject, isJsonObject, jsonEqual, toDraft, valueAt } from "./json.ts";
-import type { Schema } from "./schema.ts";
-import {
-  DO_IT_IN_CODE,
-  type Refuse,
-  USE_A_RULE,
-  addValueChecks,
-  patternChecks,
-  withChecks,
-} from "./structural-checks.ts";
-import { discriminatedSchema, enumSchema, nullable, unionSchema } from "./structural-union.ts";
-import { findProblems } from "./validation.ts";
+import { type JsonObject, isJsonObject, jsonEqual, toDraft, valueAt } from "../json.ts";
+import { DO_IT_IN_CODE, type Refuse, USE_A_RULE } from "./refusal.ts";
+import type { Schema } from "../schema.ts";
+import { addValueChecks, withChecks } from "./checks.ts";
+import { patternChecks } from "./strings.ts";
+import { discriminatedSchema, enumSchema, nullable, unionSchema } from "./union.ts";
+import { findProblems, summarise } from "../validation.ts";
 
 // This reads the definitions of the schemas that it is given, so that importing Espalier does not load zod.
 
@@ -47,7 +42,7 @@ export function structuralSchema(schema: z.$ZodType, path: string, ancestors: re
   const result = withMetadata(withChecks(shapeOf(schema, inner, refuse), schema, refuse), metadataOf(schema), path);
   if (schema._zod.def.type === "default" || schema._zod.def.type === "prefault") {
     const { innerType } = (schema as z.$ZodDefault)._zod.def;
-    const problems = findProblems(innerType, result.default, path);
+    const problems = summarise(findProblems(innerType, result.default, path));
     if (problems) throw new Error(`the default of ${path} is invalid: ${problems}`);
   }
   return result;
