@@ -12,7 +12,9 @@ const STABLE = /^(?:api|apis\/(?:apps|autoscaling|batch|policy|[a-z.]+\.k8s\.io)
 /** Reads the stable versions of Kubernetes' own groups. `get` fetches the JSON at a path of the API server. */
 export async function readPublishedApi(get: (path: string) => Promise<unknown>): Promise<PublishedApi> {
   const { major, minor } = (await get("/version")) as { major: string; minor: string };
-  const { paths } = (await get("/openapi/v3")) as { paths: object };
+  // The server labels this index as plain text.
+  const index = await get("/openapi/v3");
+  const { paths } = (typeof index === "string" ? JSON.parse(index) : index) as { paths: object };
   const documents: GroupVersionDocuments[] = [];
   for (const path of Object.keys(paths).sort()) {
     if (!STABLE.test(path)) continue;
