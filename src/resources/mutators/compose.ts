@@ -3,10 +3,16 @@ import type { KindRef } from "../../api/kind.ts";
 /** Edits `draft`, a copy of the live object, towards `desired`. Whether it then differs decides on a write. */
 export type Mutator<T> = (draft: T, desired: T) => void;
 
-/** A mutator that runs all of these, in order. */
+/** A mutator that runs all of these, in order. They must not be async. */
 export function composeMutators<T>(...mutators: Mutator<T>[]): Mutator<T> {
   return (draft, desired) => {
-    for (const mutate of mutators) mutate(draft, desired);
+    for (const mutate of mutators) {
+      const result: unknown = mutate(draft, desired);
+      if (!(result instanceof Promise)) continue;
+      // Its edits would come after the comparison, and be lost without a word.
+      result.catch(() => {});
+      throw new Error("cannot compose an async mutator; call the others from inside it instead");
+    }
   };
 }
 

@@ -38,7 +38,7 @@ export const volumes: Mutator<PodSpec> = (draft, desired) => {
   const wanted = new Map(desired.volumes?.map((volume) => [volume.name, volume]));
   const kept = (draft.volumes ?? []).filter(({ name }) => wanted.has(name) || mounts.some((one) => one.name === name));
   const merged = arrange(kept, [...wanted.values()]).map((volume) => wanted.get(volume.name) ?? volume);
-  syncPod(draft, { ...desired, volumes: merged }, "podSpec", ["volumes"]);
+  syncPod<Pick<PodSpec, "volumes">>(draft, merged.length > 0 ? { volumes: merged } : {}, "podSpec", ["volumes"]);
 };
 
 export const serviceAccountName: Mutator<PodSpec> = (draft, desired) => {
