@@ -66,6 +66,7 @@ const CASES: Record<string, [z.ZodType, unknown[], unknown[]]> = {
   uuid: [z.uuid(), [UUID], [UUID.replace("4", "x")]],
   hostname: [z.hostname(), ["a.example.com"], ["-a", `${"a.".repeat(127)}a`]],
   cidr: [z.cidrv4(), ["10.0.0.0/8"], ["10.0.0.0/33"]],
+  ipv6: [z.ipv6(), ["::", "1:2:3:4:5:6:7:8", "1:2:3:4:5:6:7::", "1::3:4:5:6:7:8"], ["1:2", "1:2:3:4::5:6:7:8"]],
   cidr6: [z.cidrv6(), ["2001:db8::/32"], ["2001:db8::/129"]],
   base64: [z.base64(), ["", "YQ=="], ["YQ", "YQ=\n"]],
   base64url: [z.base64url(), ["YQ", "a-_b"], ["a", "YQ=="]],

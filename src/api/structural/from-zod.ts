@@ -58,8 +58,10 @@ function shapeOf(schema: z.$ZodType, inner: Inner, refuse: Refuse): Schema {
     case "boolean":
       return { type: def.type };
     case "enum":
+      // z.partialRecord() may have cleared `values`.
+      return enumSchema([...(schema._zod.values ?? Object.values(def.entries))], refuse);
     case "literal":
-      return enumSchema([...(schema._zod.values ?? [])], refuse);
+      return enumSchema(def.values, refuse);
     case "template_literal": {
       const text: Schema = { type: "string" };
       addValueChecks(text, patternChecks((schema as z.$ZodTemplateLiteral)._zod.pattern, refuse));

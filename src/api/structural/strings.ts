@@ -12,6 +12,8 @@ type FormatDef = z.$ZodCheckStringFormatDef &
 /** Formats that zod checks by code, with a pattern that says the same. */
 const FORMAT_PATTERNS: Record<string, string> = {
   base64: "^(?:[0-9a-zA-Z+/]{4})*(?:[0-9a-zA-Z+/]{2}==|[0-9a-zA-Z+/]{3}=)?$",
+  ipv6: `^(?:${ipv6Pattern()})$`,
+  cidrv6: `^(?:${ipv6Pattern()})/(?:12[0-8]|1[01]\\d|[1-9]?\\d)$`,
   base64url: "^(?:[0-9a-zA-Z_-]{4})*(?:[0-9a-zA-Z_-]{2,3})?$",
 };
 const COMPUTED_FORMATS = new Set(["credit_card", "emoji", "iban", "jwt"]);
@@ -38,6 +40,12 @@ export function formatChecks(check: FormatDef, refuse: Refuse): Schema[] {
   return checks;
 }
 
+function ipv6Pattern(): string {
+  const groups = (range: string) => `(?:[\\da-fA-F]{1,4}(?::[\\da-fA-F]{1,4}){${range}})`;
+  const shortened = [0, 1, 2, 3, 4, 5].map((n) => `${groups(`${n}`)}::${groups(`0,${5 - n}`)}?`);
+  return [groups("7"), `::${groups("0,6")}?`, ...shortened, `${groups("6")}::`].join("|");
+}
+
 function durationPattern(): string {
   const atLeastOne = (...parts: string[]) =>
     `(?:${parts.map((part, i) => [part, ...parts.slice(i + 1).map((later) => `(?:${later})?`)].join("")).join("|")})`;
@@ -57,12 +65,9 @@ function urlPattern({ protocol, hostname, normalize }: FormatDef, refuse: Refuse
   if (hostname && !domainOnly) refuse("a hostname pattern on a URL", "use z.url().regex() for the whole URL");
 
   const octet = "(?:25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)";
-  const groups = (range: string) => `(?:[\\da-fA-F]{1,4}(?::[\\da-fA-F]{1,4}){${range}})`;
-  const shortened = [0, 1, 2, 3, 4, 5].map((n) => `${groups(`${n}`)}::${groups(`0,${5 - n}`)}?`);
-  const ipv6 = [groups("7"), `::${groups("0,6")}?`, ...shortened].join("|");
   const host = domainOnly
     ? "(?:[a-zA-Z\\d](?:[a-zA-Z\\d-]{0,61}[a-zA-Z\\d])?\\.)+[a-zA-Z]{2,63}"
-    : `(?:[\\w-]+\\.)*[a-zA-Z_][\\w-]*\\.?|(?:${octet}\\.){3}${octet}|\\[(?:${ipv6})\\]`;
+    : `(?:[\\w-]+\\.)*[a-zA-Z_][\\w-]*\\.?|(?:${octet}\\.){3}${octet}|\\[(?:${ipv6Pattern()})\\]`;
   const port = "(?:[1-5]?\\d{1,4}|6[0-4]\\d{3}|65[0-4]\\d\\d|655[0-2]\\d|6553[0-5])";
   return `^${schemes || "[a-zA-Z][a-zA-Z\\d+.-]*"}://(?:[\\w.~%!$&'()*+,;=:-]*@)?(?:${host})(?::${port})?(?:[/?#]\\S*)?$`;
 }
