@@ -9,6 +9,16 @@ export interface OwnerReference {
   blockOwnerDeletion?: boolean;
 }
 
+export interface ManagedFieldsEntry {
+  manager?: string;
+  operation?: string;
+  apiVersion?: string;
+  subresource?: string;
+  time?: string;
+  fieldsType?: string;
+  fieldsV1?: Record<string, unknown>;
+}
+
 export interface ObjectMeta {
   name?: string;
   generateName?: string;
@@ -23,6 +33,8 @@ export interface ObjectMeta {
   annotations?: Record<string, string>;
   ownerReferences?: OwnerReference[];
   finalizers?: string[];
+  /** Only `live` returns these. */
+  managedFields?: ManagedFieldsEntry[];
 }
 
 /** What every object has on the wire. */
@@ -56,11 +68,20 @@ export type AsStored<T, S extends Scope = Scope> = Frozen<T> & {
 export type StoredObject = AsStored<ObjectShape>;
 
 declare const storedForm: unique symbol;
+declare const tagged: unique symbol;
 
 /** Exists in types only. It lets a kind, or an object built by one, name the type that the server returns for it. */
 export interface StoredAs<T> {
   readonly [storedForm]?: T;
+  /** Keeps `wanted ? object : tagToDelete(object)` from collapsing into the type of `object`. */
+  readonly [tagged]?: false;
 }
+
+/** An object that `tagToDelete` has marked. */
+export type Tagged<O> = Omit<O, typeof tagged> & { readonly [tagged]: true };
+
+/** What is stored after a desired object was written: nothing, if it may have been tagged. */
+export type StoredUnlessTagged<O> = O extends { readonly [tagged]: true } ? Stored<O> | undefined : Stored<O>;
 
 /** What the server returns for a kind or for a written object, as in `Stored<typeof Deployment>`. */
 export type Stored<X> = typeof storedForm extends keyof X

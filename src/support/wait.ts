@@ -15,10 +15,11 @@ export function pause(ms: number, signal?: AbortSignal): Promise<void> {
   });
 }
 
-/** Resolves when the signal aborts. */
-export function aborted(signal: AbortSignal): Promise<void> {
+/** Resolves when the signal aborts. With `until`, it stops listening when that one does. */
+export function aborted(signal: AbortSignal, until = signal): Promise<void> {
   if (signal.aborted) return Promise.resolve();
-  return new Promise((resolve) => signal.addEventListener("abort", () => resolve(), { once: true }));
+  const options = until === signal ? { once: true } : { once: true, signal: until };
+  return new Promise((resolve) => signal.addEventListener("abort", () => resolve(), options));
 }
 
 /** Stops waiting, with the signal's reason, when the signal aborts. The work itself goes on. */

@@ -6,3 +6,4 @@ export { writeKubeconfig } from "./kubeconfig.ts";
 export { kubectlPath } from "./programs.ts";
 export { type FaultProxy, type FaultProxyOptions, startFaultProxy } from "./fault-proxy.ts";
 export type { ProxiedRequest, RequestMatch } from "./proxy-rules.ts";
+export { type SettledOptions, settled } from "./settled.ts";

@@ -1,0 +1,29 @@
+import { fieldOf, isJsonObject, type JsonObject, jsonEqual, setField } from "./json.ts";
+
+/** The JSON merge patch from one object to another: lists whole, removals as `null`. Nothing if they are equal. */
+export function mergePatchBetween(from: object, to: object): JsonObject | undefined {
+  let patch: JsonObject | undefined;
+  for (const [key, next] of Object.entries(to as JsonObject)) {
+    const before = fieldOf(from as JsonObject, key);
+    if (next === undefined) continue;
+    let change: unknown;
+    if (isJsonObject(before) && isJsonObject(next)) change = mergePatchBetween(before, next);
+    else if (!jsonEqual(before ?? null, next)) change = next;
+    if (change !== undefined) setField((patch ??= {}), key, change);
+  }
+  for (const [key, before] of Object.entries(from as JsonObject)) {
+    if (before !== undefined && fieldOf(to as JsonObject, key) === undefined) setField((patch ??= {}), key, null);
+  }
+  return patch;
+}
+
+/** The result of a JSON merge patch. It shares what is unchanged with `target`. */
+export function mergePatched(target: unknown, patch: JsonObject): JsonObject {
+  const result = isJsonObject(target) ? { ...target } : {};
+  for (const [key, value] of Object.entries(patch)) {
+    if (value === null) delete result[key];
+    else if (isJsonObject(value)) setField(result, key, mergePatched(fieldOf(result, key), value));
+    else if (value !== undefined) setField(result, key, value);
+  }
+  return result;
+}

@@ -1,0 +1,25 @@
+import type { StoredObject } from "../api/object.ts";
+import type { Author } from "../client/local-view.ts";
+import type { Indexer } from "./store.ts";
+import type { WatchHealth } from "./watch-loop.ts";
+
+/** What happened to a watched object. Under a selector, entering is a `create` and leaving is a `delete`. */
+export type Change<T = StoredObject> =
+  /** `initial` objects were there before the watch was. */
+  | { readonly type: "create"; readonly object: T; readonly initial: boolean }
+  | { readonly type: "update"; readonly object: T; readonly old: T }
+  | { readonly type: "delete"; readonly object: T };
+
+/** Whose write a change echoes. A promise if the change has overtaken the reply to a write. */
+export type Authorship = Author | undefined | Promise<Author | undefined>;
+
+/** One user of a shared watch. */
+export interface Subscriber {
+  /** The controller, if it is one. Its lookups prefer its own indexes. */
+  readonly owner?: object | undefined;
+  readonly indexes?: Readonly<Record<string, Indexer>> | undefined;
+  onChange(change: Change, author: Authorship): void;
+  onHealth(health: WatchHealth): void;
+  /** Gets what a callback, an index or the transform threw. */
+  onError(error: Error): void;
+}

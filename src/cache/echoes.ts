@@ -1,0 +1,83 @@
+import { formatKey } from "../api/key.ts";
+import type { StoredObject } from "../api/object.ts";
+import { isNewer } from "../api/resource-version.ts";
+import type { Author, WriteOutcome } from "../client/local-view.ts";
+import type { Target } from "../client/target.ts";
+import { type Deferred, deferred } from "../support/wait.ts";
+import type { Authorship } from "./change.ts";
+
+/** Proof that a reconcile's write returned a version. */
+export interface Receipt {
+  readonly author: Author;
+  readonly version: string;
+  readonly caused: (previous: StoredObject | undefined) => boolean;
+}
+
+export function receiptOf(outcome: WriteOutcome, author: Author | undefined): Receipt | undefined {
+  if (!author || outcome.type !== "stored") return undefined;
+  return { author, version: outcome.object.metadata.resourceVersion, caused: outcome.caused };
+}
+
+interface Write {
+  reply?: Deferred<Receipt | undefined>;
+}
+
+/** A create with `generateName` could turn out to be any new object. */
+const UNNAMED = "";
+
+/** The writes to one kind that reconciles have sent, and that are not answered yet. */
+export class WritesInFlight {
+  readonly #writes = new Map<string, Set<Write>>();
+
+  begin({ name, namespace }: Target): (receipt: Receipt | undefined) => void {
+    const id = name === undefined ? UNNAMED : formatKey({ name, namespace });
+    const write: Write = {};
+    const writes = this.#writes.get(id) ?? new Set();
+    this.#writes.set(id, writes.add(write));
+    return (receipt) => {
+      if (writes.delete(write) && writes.size === 0) this.#writes.delete(id);
+      write.reply?.resolve(receipt);
+    };
+  }
+
+  /** The replies that may yet claim a change to this object. */
+  replies(object: StoredObject, isNew: boolean): Promise<Receipt | undefined>[] {
+    if (this.#writes.size === 0) return [];
+    const named = this.#writes.get(formatKey(object.metadata)) ?? [];
+    const unnamed = (isNew && object.metadata.generateName && this.#writes.get(UNNAMED)) || [];
+    return [...named, ...unnamed].map((write) => (write.reply ??= deferred()).promise);
+  }
+}
+
+/** Tells which events of one watch are the echoes of a reconcile's writes. */
+export class Echoes {
+  readonly #expected = new Map<string, Receipt[]>();
+  readonly #inFlight: WritesInFlight;
+
+  constructor(inFlight: WritesInFlight) {
+    this.#inFlight = inFlight;
+  }
+
+  expect(receipt: Receipt): void {
+    this.#expected.set(receipt.version, [...(this.#expected.get(receipt.version) ?? []), receipt]);
+  }
+
+  /** For events of an unbroken stream only. A new list can fold other writers' changes into ours. */
+  authorOf(object: StoredObject, previous: StoredObject | undefined): Authorship {
+    const version = object.metadata.resourceVersion;
+    const claim = (receipts: readonly (Receipt | undefined)[]) =>
+      receipts.find((receipt) => receipt?.version === version && receipt.caused(previous))?.author;
+
+    const receipts = this.#expected.get(version);
+    this.#expected.delete(version);
+    const author = receipts && claim(receipts);
+    if (author) return author;
+    const replies = this.#inFlight.replies(object, !previous);
+    return replies.length > 0 ? Promise.all(replies).then(claim) : undefined;
+  }
+
+  /** Forgets the echoes that can no longer come. */
+  sweep(reached: string): void {
+    for (const version of this.#expected.keys()) if (!isNewer(version, reached)) this.#expected.delete(version);
+  }
+}

@@ -1,0 +1,97 @@
+import { deepFreeze } from "../api/json.ts";
+import type { ObjectKey } from "../api/key.ts";
+import type { KindRef } from "../api/kind.ts";
+import { withoutManagedFields } from "../api/managed-fields.ts";
+import type { StoredObject } from "../api/object.ts";
+import { type FieldSelector, formatFieldSelector, type LabelSelector, Selector } from "../api/selector.ts";
+import type { Collection } from "../client/list-watch.ts";
+import type { ListQuery } from "../client/local-view.ts";
+import type { Resource } from "../client/target.ts";
+
+export interface ScopeOptions {
+  /** Default: all namespaces. */
+  readonly namespace?: string | undefined;
+  readonly labelSelector?: LabelSelector | undefined;
+  readonly fieldSelector?: FieldSelector | undefined;
+}
+
+export interface ShapeOptions {
+  readonly metadataOnly?: boolean | undefined;
+  readonly transform?: ((object: never) => object) | undefined;
+}
+
+/** Which objects a watch holds, and how much of each. */
+export class WatchScope {
+  readonly kind: KindRef;
+  readonly namespace: string | undefined;
+  readonly labels: Selector;
+  readonly fields: string;
+  readonly #shape: ShapeOptions;
+
+  constructor(kind: KindRef & { readonly scope?: string }, options: ScopeOptions & ShapeOptions) {
+    this.kind = kind;
+    this.namespace = (kind.scope !== "Cluster" && options.namespace) || undefined;
+    this.labels = new Selector(options.labelSelector);
+    this.fields = formatFieldSelector(options.fieldSelector);
+    this.#shape = { metadataOnly: options.metadataOnly ?? false, transform: options.transform };
+  }
+
+  /** Whether objects are kept whole. */
+  get full(): boolean {
+    return !this.#shape.metadataOnly && !this.#shape.transform;
+  }
+
+  /** Whether an object can leave the scope and go on existing. */
+  get selective(): boolean {
+    return this.labels.text !== "" || this.fields !== "";
+  }
+
+  /** For scopes of one kind. */
+  equals(other: WatchScope): boolean {
+    return (
+      this.kind.apiVersion === other.kind.apiVersion &&
+      this.namespace === other.namespace &&
+      this.labels.text === other.labels.text &&
+      this.fields === other.fields &&
+      this.#shape.metadataOnly === other.#shape.metadataOnly &&
+      this.#shape.transform === other.#shape.transform
+    );
+  }
+
+  reaches({ namespace }: Pick<ObjectKey, "namespace">): boolean {
+    return this.namespace === undefined || this.namespace === namespace;
+  }
+
+  /** Field selectors are the server's to judge, so only the very same one is covered. */
+  covers(query: ListQuery): boolean {
+    return this.reaches(query) && this.labels.covers(query.labels) && this.fields === query.fields;
+  }
+
+  collection(resource: Resource, key?: ObjectKey): Collection {
+    const name = key && formatFieldSelector({ "metadata.name": key.name });
+    return {
+      resource,
+      namespace: key?.namespace ?? this.namespace,
+      labelSelector: this.labels.text,
+      fieldSelector: [this.fields, name].filter(Boolean).join(","),
+      metadataOnly: this.#shape.metadataOnly,
+    };
+  }
+
+  /** The form in which an object is kept. Throws what the transform throws. */
+  entry(object: StoredObject): StoredObject {
+    const { metadataOnly, transform } = this.#shape;
+    const { apiVersion, kind } = object;
+    const entry = withoutManagedFields(metadataOnly ? { apiVersion, kind, metadata: object.metadata } : object);
+    if (!transform) return deepFreeze(entry);
+    const trimmed: { metadata?: object } = transform(deepFreeze(entry) as never);
+    const { name, namespace, uid, resourceVersion } = object.metadata;
+    const metadata = { ...trimmed.metadata, name, ...(namespace && { namespace }), uid, resourceVersion };
+    return deepFreeze({ ...trimmed, apiVersion, kind, metadata });
+  }
+
+  toString(): string {
+    const limits = [this.namespace && `namespace ${this.namespace}`, this.labels.text, this.fields].filter(Boolean);
+    return `${this.kind.kind}${limits.length > 0 ? ` (${limits.join("; ")})` : ""}`;
+  }
+}

@@ -1,0 +1,23 @@
+#!/usr/bin/env node
+import { createRequire } from "node:module";
+import { Command } from "commander";
+import { messageOf } from "../support/errors.ts";
+import { devCommand } from "./dev.ts";
+import { runCommand } from "./run.ts";
+
+const { version, description } = createRequire(import.meta.url)("../../package.json") as Record<string, string>;
+
+const program = new Command("espalier")
+  .description(description ?? "")
+  .version(version ?? "")
+  .addCommand(runCommand())
+  .addCommand(devCommand());
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  console.error(`espalier: ${messageOf(error)}`);
+  process.exitCode = 1;
+}
+// An operator's own timers and sockets must not keep a stopped process alive.
+setTimeout(() => process.exit(), 1000).unref();

@@ -1,0 +1,166 @@
+import { buffer } from "node:stream/consumers";
+import { ApiError } from "../api/errors.ts";
+import { isSecret, type KindRef } from "../api/kind.ts";
+import type { Logger } from "../support/log.ts";
+import { Recent } from "../support/recent.ts";
+import { Discovery } from "./discovery.ts";
+import type { Reply, Request, StreamReply } from "./exchange.ts";
+import { redactedMessage, type Status, statusOf, withoutValuesOf } from "./status.ts";
+import { describeTarget, formatQuery, pathOf, type Query, type Resource, type Target } from "./target.ts";
+import { type Transport, TransportError } from "./transport.ts";
+
+/** Who is asking, and what may stop the request. */
+export interface Caller {
+  readonly signal?: AbortSignal | undefined;
+  readonly timeout?: number | undefined;
+  /** Gets the server's warnings. */
+  readonly log?: Logger | undefined;
+  /** Throws if no write may start now. */
+  readonly gate?: (() => void) | undefined;
+}
+
+export interface Call {
+  /** For messages: `list`, `apply`. */
+  readonly verb: string;
+  readonly method: Request["method"];
+  /** A raw request gives a path. */
+  readonly target: Target | string;
+  readonly query?: Query | undefined;
+  readonly body?: unknown;
+  readonly contentType?: string | undefined;
+  readonly accept?: string | undefined;
+}
+
+const JSON_TYPE = "application/json";
+/** A little over the server's own limit of a minute, so that its answer comes first. */
+const DEFAULT_TIMEOUT = 65_000;
+
+/** One cluster's API: it turns calls into requests, and replies into values, warnings and `ApiError`s. */
+export class ApiServer {
+  readonly cluster: string;
+  readonly #transport: Transport;
+  readonly #discovery = new Discovery(this);
+  readonly #onWarning: (text: string) => void;
+  readonly #warned = new Recent<string, true>(500);
+
+  constructor(cluster: string, transport: Transport, onWarning: (text: string) => void) {
+    this.cluster = cluster;
+    this.#transport = transport;
+    this.#onWarning = onWarning;
+  }
+
+  /** At once if the kind has been looked up before. */
+  resolve(kind: KindRef, caller: Caller): Resource | Promise<Resource> {
+    return this.#discovery.resolve(kind, caller);
+  }
+
+  /** The body is parsed if it is JSON, and text otherwise. */
+  async send(call: Call, caller: Caller): Promise<Reply<unknown>> {
+    let reply: Reply;
+    try {
+      reply = await this.#transport.request(toRequest(call, caller));
+    } catch (error) {
+      throw this.broken(call, error);
+    }
+    const { status, headers } = reply;
+    if (headers.warning) this.#warn(call, caller, headers.warning);
+    if (status >= 300) throw this.refused(call, statusOf(status, reply.body));
+    const text = reply.body.toString();
+    const isJson = headers["content-type"]?.startsWith(JSON_TYPE);
+    if (!isJson && !call.accept?.endsWith("*/*")) throw this.#malformed(call);
+    return { status, headers, body: isJson ? this.parse(call, text) : text };
+  }
+
+  async open(call: Call, caller: Caller): Promise<StreamReply> {
+    try {
+      const reply = await this.#transport.stream(toRequest(call, caller));
+      if (reply.headers.warning) this.#warn(call, caller, reply.headers.warning);
+      if (reply.status < 300) return reply;
+      throw this.refused(call, statusOf(reply.status, await buffer(reply.body)));
+    } catch (error) {
+      throw this.broken(call, error);
+    }
+  }
+
+  parse(call: Call, text: string): unknown {
+    try {
+      return JSON.parse(text);
+    } catch {
+      // The parser's own message quotes its input.
+      throw this.#malformed(call);
+    }
+  }
+
+  /** The error for a request that got no answer. Other errors, such as an abort, pass through. */
+  broken(call: Call, error: unknown): unknown {
+    if (!(error instanceof TransportError)) return error;
+    const reason = error.sent ? "NoReply" : "Unreachable";
+    return new ApiError(this.#cannot(call, error.message), { code: 0, reason, cause: error });
+  }
+
+  /** The error for a request that the server turned down. */
+  refused(call: Call, status: Status): ApiError {
+    const { target } = call;
+    if (status.code === 404 && typeof target !== "string" && !status.details?.name && !target.subresource) {
+      return this.#discovery.withdraw(target.resource, call.verb);
+    }
+    let message = writesSecret(call) ? redactedMessage(status, call.body) : status.message;
+    if (status.code === 401) message += "; the credentials were rejected, so renew them";
+    if (status.code === 403 && / cannot \w+ resource /.test(message)) message += `; grant ${rbacVerbs(call)}`;
+    return new ApiError(this.#cannot(call, message), { code: status.code, reason: status.reason });
+  }
+
+  #malformed(call: Call): ApiError {
+    const why = "the reply is not JSON; check that the address is that of an API server";
+    return new ApiError(this.#cannot(call, why), { code: 0, reason: "NoReply" });
+  }
+
+  #cannot({ verb, target }: Call, why: string): string {
+    const what =
+      typeof target === "string" ? `${target} in cluster "${this.cluster}"` : describeTarget(target, this.cluster);
+    return `cannot ${verb} ${what}: ${why}`;
+  }
+
+  #warn(call: Call, { log }: Caller, header: string): void {
+    for (const [, quoted = ""] of header.matchAll(/299 \S+ "((?:[^"\\]|\\.)*)"/g)) {
+      // Node reads header bytes as Latin-1.
+      const said = Buffer.from(quoted.replace(/\\(.)/g, "$1"), "latin1").toString();
+      const text = writesSecret(call) ? withoutValuesOf(call.body, said) : said;
+      if (this.#warned.get(text)) continue;
+      this.#warned.set(text, true);
+      if (log) log.warn({ warning: text }, "the server warns");
+      else this.#onWarning(text);
+    }
+  }
+}
+
+function toRequest({ method, target, query, body, contentType, accept }: Call, caller: Caller): Request {
+  const headers: Record<string, string> = { accept: accept ?? JSON_TYPE };
+  if (body !== undefined) headers["content-type"] = contentType ?? JSON_TYPE;
+  return {
+    method,
+    path: (typeof target === "string" ? target : pathOf(target)) + formatQuery(query),
+    headers,
+    body: body === undefined ? undefined : JSON.stringify(body).replace(NOT_PLAIN_IN_YAML, escapeCharacter),
+    timeout: caller.timeout ?? DEFAULT_TIMEOUT,
+    signal: caller.signal,
+    beforeSend: method === "GET" ? undefined : caller.gate,
+  };
+}
+
+// The server reads an apply as YAML, which refuses these characters or takes them for line breaks.
+const NOT_PLAIN_IN_YAML = /[\u007f-\u009f\u2028\u2029\ufeff\ufffe\uffff]/g;
+
+function escapeCharacter(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+}
+
+function writesSecret({ target, body }: Call): boolean {
+  if (body === undefined) return false;
+  return typeof target === "string" ? /\/secrets\b/.test(target) : isSecret(target.resource);
+}
+
+function rbacVerbs({ verb }: Call): string {
+  if (verb === "list" || verb === "watch") return "list and watch";
+  return verb === "apply" ? "create and patch" : "it in a role";
+}

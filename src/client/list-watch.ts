@@ -1,0 +1,108 @@
+import { ApiError } from "../api/errors.ts";
+import type { StoredObject } from "../api/object.ts";
+import { messageOf } from "../support/errors.ts";
+import type { ApiServer, Call, Caller } from "./api-server.ts";
+import type { Status } from "./status.ts";
+import type { Resource } from "./target.ts";
+import { TransportError } from "./transport.ts";
+
+/** Some of the objects of one kind. */
+export interface Collection {
+  readonly resource: Resource;
+  readonly namespace?: string | undefined;
+  readonly labelSelector?: string | undefined;
+  readonly fieldSelector?: string | undefined;
+  readonly metadataOnly?: boolean | undefined;
+}
+
+export interface Page {
+  readonly objects: StoredObject[];
+  /** The same on every page of one list. */
+  readonly version: string;
+}
+
+export interface WatchEvent {
+  readonly type: "ADDED" | "MODIFIED" | "DELETED" | "BOOKMARK";
+  readonly object: StoredObject;
+}
+
+interface WireList {
+  readonly metadata: { readonly resourceVersion?: string; readonly continue?: string };
+  readonly items?: StoredObject[] | null;
+}
+
+/** A consistent list, a page at a time. */
+export async function* listPages(
+  server: ApiServer,
+  collection: Collection,
+  caller: Caller,
+  limit = 500,
+): AsyncGenerator<Page> {
+  let next: string | undefined;
+  do {
+    const call = toCall("list", collection, { limit, continue: next });
+    const { metadata, items } = (await server.send(call, caller)).body as WireList;
+    const objects = (items ?? []).map((item) => withKind(item, collection.resource));
+    yield { objects, version: metadata.resourceVersion ?? "" };
+    next = metadata.continue;
+  } while (next);
+}
+
+export interface WatchRequest {
+  readonly from: string;
+  readonly signal: AbortSignal;
+  readonly onOpen: () => void;
+  readonly onEvent: (event: WatchEvent) => void;
+}
+
+/** Follows one watch request. Resolves when the server ends it, and throws if it breaks or reports an error. */
+export async function watchOnce(server: ApiServer, collection: Collection, watch: WatchRequest): Promise<void> {
+  // Spread out, so that watches that began together do not all renew together.
+  const timeoutSeconds = 300 + Math.floor(Math.random() * 300);
+  const query = { watch: true, resourceVersion: watch.from, allowWatchBookmarks: true, timeoutSeconds };
+  const call = toCall("watch", collection, query);
+  const { body } = await server.open(call, { signal: watch.signal });
+  // Pings prove only the first hop, and HTTP/1.1 has none.
+  const overdue = setTimeout(() => body.destroy(new Error("it outlived its timeout")), (timeoutSeconds + 30) * 1000);
+  try {
+    watch.onOpen();
+    let partial = "";
+    for await (const chunk of body.setEncoding("utf8") as AsyncIterable<string>) {
+      const lines = chunk.split("\n");
+      lines[0] = partial + lines[0];
+      partial = lines.pop() ?? "";
+      for (const line of lines) if (line) watch.onEvent(toEvent(server, call, collection, line));
+    }
+    if (partial) throw new Error("it ended in the middle of an event");
+  } catch (error) {
+    if (error instanceof ApiError || watch.signal.aborted) throw error;
+    throw server.broken(call, new TransportError(`the stream broke: ${messageOf(error)}`, true, error));
+  } finally {
+    clearTimeout(overdue);
+    body.destroy();
+  }
+}
+
+function toEvent(server: ApiServer, call: Call, collection: Collection, line: string): WatchEvent {
+  const event = server.parse(call, line) as WatchEvent | { type: "ERROR"; object: Status };
+  if (event.type === "ERROR") throw server.refused(call, event.object);
+  return { type: event.type, object: withKind(event.object, collection.resource) };
+}
+
+function toCall(verb: "list" | "watch", collection: Collection, query: Call["query"]): Call {
+  const { resource, namespace, labelSelector, fieldSelector, metadataOnly } = collection;
+  const form = verb === "list" ? "PartialObjectMetadataList" : "PartialObjectMetadata";
+  return {
+    verb,
+    method: "GET",
+    target: { resource, namespace: resource.namespaced ? namespace : undefined },
+    query: { labelSelector, fieldSelector, ...query },
+    accept: metadataOnly ? `application/json;as=${form};g=meta.k8s.io;v=v1,application/json` : undefined,
+  };
+}
+
+/** Items of built-in lists come without their kind, and metadata-only ones with another. */
+function withKind(object: StoredObject, { apiVersion, kind }: Resource): StoredObject {
+  if (object.kind === kind) return object;
+  return Object.assign({ apiVersion, kind }, object, { apiVersion, kind });
+}

@@ -1,0 +1,43 @@
+import type { ObjectKey } from "../api/key.ts";
+import type { StoredObject } from "../api/object.ts";
+import type { Selector } from "../api/selector.ts";
+import type { Resource, Target } from "./target.ts";
+
+/** The reconcile on whose behalf a write is made. */
+export interface Author {
+  readonly controller: object;
+  readonly cluster: string;
+  readonly key: string;
+}
+
+export type WriteOutcome =
+  | {
+      readonly type: "stored";
+      readonly object: StoredObject;
+      /** Whether the step from `previous` to the stored version can be told to be this write's doing. */
+      readonly caused: (previous: StoredObject | undefined) => boolean;
+    }
+  | { readonly type: "deleted"; readonly uid: string }
+  /** A delete-all has deleted these, or begun to. */
+  | { readonly type: "swept"; readonly keys: readonly ObjectKey[] }
+  /** Nothing changed. */
+  | { readonly type: "refused" }
+  /** Something may have changed, or the refusal showed that what we know is out of date. */
+  | { readonly type: "unknown" };
+
+export interface ListQuery {
+  readonly namespace: string | undefined;
+  readonly labels: Selector;
+  readonly fields: string;
+}
+
+/** What a client needs of a cache. */
+export interface LocalView {
+  /** `null` if the object is known to be absent, and `undefined` if only the server can tell. */
+  get(resource: Resource, key: ObjectKey): StoredObject | null | undefined;
+  /** `undefined` if no watch holds the whole answer. */
+  list(resource: Resource, query: ListQuery): Promise<StoredObject[]> | undefined;
+  lookup(resource: Resource, index: string, value: string, asker: Author | undefined): Promise<StoredObject[]>;
+  /** Call before a write goes out, and call the result when it has ended. */
+  beginWrite(target: Target, author: Author | undefined): (outcome: WriteOutcome) => void;
+}

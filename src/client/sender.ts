@@ -1,0 +1,78 @@
+import { deepFreeze, valueAt } from "../api/json.ts";
+import { withoutManagedFields } from "../api/managed-fields.ts";
+import type { StoredObject } from "../api/object.ts";
+import type { ApiServer, Call, Caller } from "./api-server.ts";
+import type { Reply } from "./exchange.ts";
+import type { Author, LocalView } from "./local-view.ts";
+import type { RequestOptions } from "./options.ts";
+import type { Target } from "./target.ts";
+import { outcomeOfError, outcomeOfReply } from "./write-outcome.ts";
+
+/** What a reconcile adds to each request that it makes. */
+export interface ClientScope extends Caller {
+  readonly fieldManager?: string | undefined;
+  readonly author?: Author | undefined;
+  /** Throws if the request is not worth trying. */
+  readonly precheck?: (() => void) | undefined;
+}
+
+/** Sends a client's calls within its scope, and tells the cache what became of each write. */
+export class Sender {
+  readonly server: ApiServer;
+  readonly view: LocalView;
+  readonly scope: ClientScope;
+  /** Whether reads may come from the cache, and results lose their managedFields as cached ones do. */
+  readonly cached: boolean;
+
+  constructor(server: ApiServer, view: LocalView, cached: boolean, scope: ClientScope) {
+    this.server = server;
+    this.view = view;
+    this.cached = cached;
+    this.scope = scope;
+  }
+
+  callerFor({ signal, timeout }: RequestOptions): Caller {
+    const { scope } = this;
+    if (!signal && timeout === undefined) return scope;
+    const both = signal && scope.signal ? AbortSignal.any([signal, scope.signal]) : (signal ?? scope.signal);
+    return { signal: both, timeout, log: scope.log, gate: scope.gate };
+  }
+
+  /** For a call that changes no object. */
+  async read(call: Call, options: RequestOptions): Promise<unknown> {
+    this.scope.precheck?.();
+    return this.present((await this.server.send(call, this.callerFor(options))).body);
+  }
+
+  /** `changes` names the object that the call may change. Without a name, that is any in the collection. */
+  async write(
+    call: Call,
+    changes: Target,
+    options: RequestOptions & { dryRun?: boolean | undefined },
+  ): Promise<unknown> {
+    if (options.dryRun) return this.read(call, options);
+    const caller = this.callerFor(options);
+    caller.signal?.throwIfAborted();
+    caller.gate?.();
+    this.scope.precheck?.();
+    const end = this.view.beginWrite(changes, this.scope.author);
+    let reply: Reply<unknown>;
+    try {
+      reply = await this.server.send(call, caller);
+    } catch (error) {
+      end(outcomeOfError(error, changes));
+      throw error;
+    }
+    const slim = toSlim(reply.body);
+    end(outcomeOfReply(call, changes, reply.status, slim));
+    return this.cached ? slim : deepFreeze(reply.body);
+  }
+
+  present(body: unknown): unknown {
+    return this.cached ? toSlim(body) : deepFreeze(body);
+  }
+}
+
+function toSlim(body: unknown): unknown {
+  return deepFreeze(valueAt(body, "metadata") ? withoutManagedFields(body as StoredObject) : body);
+}

@@ -1,0 +1,83 @@
+import type { ObjectKey } from "../api/key.ts";
+
+/** A kind as a server serves it. */
+export interface Resource {
+  readonly apiVersion: string;
+  readonly kind: string;
+  /** The same for all versions of the kind. */
+  readonly groupKind: string;
+  readonly plural: string;
+  readonly namespaced: boolean;
+  readonly subresources: readonly string[];
+}
+
+/** What a request is about: a collection, an object, or a subresource of one. */
+export interface Target {
+  readonly resource: Resource;
+  readonly namespace?: string | undefined;
+  readonly name?: string | undefined;
+  readonly subresource?: string | undefined;
+}
+
+export interface ObjectTarget extends Target {
+  readonly name: string;
+}
+
+type Named = Partial<Record<keyof ObjectKey, string | undefined>>;
+
+/** The collection in which an object lives. A namespace on a cluster-scoped object is ignored, as the server does. */
+export function collectionOf(resource: Resource, { name, namespace }: Named): Target {
+  if (!resource.namespaced) return { resource };
+  if (namespace) return { resource, namespace };
+  throw new Error(`${resource.kind}${name ? ` "${name}"` : ""} has no namespace; the kind is namespaced, so give one`);
+}
+
+export function targetOf(resource: Resource, key: Named, subresource?: string): ObjectTarget {
+  // Without this check, a request about one object would be about all of them.
+  if (!key.name) throw new Error(`${resource.kind} has no name; give one`);
+  return { resource, namespace: collectionOf(resource, key).namespace, name: key.name, subresource };
+}
+
+export function groupVersionPath(apiVersion: string): string {
+  const [first = "", version, ...rest] = apiVersion.split("/");
+  if (rest.length > 0) throw new Error(`"${apiVersion}" is not an apiVersion; write group/version, or v1`);
+  if (version === undefined) return `/api/${segment("apiVersion", first)}`;
+  return `/apis/${segment("group", first)}/${segment("version", version)}`;
+}
+
+export function pathOf({ resource, namespace, name, subresource }: Target): string {
+  let path = groupVersionPath(resource.apiVersion);
+  if (namespace) path += `/namespaces/${segment("namespace", namespace)}`;
+  path += `/${resource.plural}`;
+  if (name !== undefined) path += `/${segment("name", name)}`;
+  if (subresource !== undefined) path += `/${segment("subresource", subresource)}`;
+  return path;
+}
+
+function segment(what: string, text: string): string {
+  if (text === "" || text === "." || text === ".." || /[/%]/.test(text)) {
+    const rule = 'it may not be empty, "." or "..", or contain "/" or "%"';
+    throw new Error(`the ${what} ${JSON.stringify(text)} cannot be a path segment: ${rule}`);
+  }
+  return encodeURIComponent(text);
+}
+
+export type Query = Readonly<Record<string, string | number | boolean | undefined>>;
+
+/** Parameters that are absent or empty are left out. */
+export function formatQuery(query: Query = {}): string {
+  let text = "";
+  for (const name in query) {
+    const value = query[name];
+    if (value === undefined || value === "") continue;
+    text += `${text ? "&" : "?"}${encodeURIComponent(name)}=${encodeURIComponent(value)}`;
+  }
+  return text;
+}
+
+/** As in `secrets "tls" in namespace "fleet" of cluster "eu-1"`. */
+export function describeTarget({ resource, namespace, name, subresource }: Target, cluster: string): string {
+  const what = `${resource.plural}${subresource ? `/${subresource}` : ""}${name ? ` "${name}"` : ""}`;
+  if (namespace) return `${what} in namespace "${namespace}" of cluster "${cluster}"`;
+  return `${what} in ${resource.namespaced ? "all namespaces of " : ""}cluster "${cluster}"`;
+}

@@ -1,0 +1,136 @@
+import { ApiError, hasCode, TerminalError } from "../api/errors.ts";
+import { formatKey, parseKey } from "../api/key.ts";
+import type { StoredObject } from "../api/object.ts";
+import type { Authorship } from "../cache/change.ts";
+import type { Informer } from "../cache/informer.ts";
+import { readOne } from "../cache/reads.ts";
+import type { Author } from "../client/local-view.ts";
+import type { Cluster } from "../cluster/cluster.ts";
+import { OwnerTerminating } from "../resources/children.ts";
+import { toError } from "../support/errors.ts";
+import type { Logger } from "../support/log.ts";
+import { endsWithin, LONGEST_TIMER } from "../support/wait.ts";
+import { type Next, type Urgency, WorkQueue } from "../support/work-queue.ts";
+import { Interests } from "./interests.ts";
+import { handleDeletion, handleObject } from "./lifecycle.ts";
+import type { Host, Post } from "./post.ts";
+import { type Duty, Run } from "./run.ts";
+
+/** How long a stop waits for a run after aborting it. */
+const AFTER_ABORT = 2000;
+
+/** One controller's queue and workers in one cluster, for as long as one duty lasts. */
+export class Lane implements Post {
+  readonly host: Host;
+  readonly cluster: Cluster;
+  readonly duty: Duty;
+  readonly log: Logger;
+  readonly interests = new Interests();
+  readonly queue: WorkQueue;
+  /** The watch of the controller's own kind. */
+  readonly informer: Informer;
+  /** The UIDs for which `deleted` is still to be called, by key. */
+  readonly #deletions = new Map<string, string>();
+  readonly #runs = new Map<Run, NodeJS.Timeout>();
+
+  constructor(post: Omit<Post, "interests">, informer: Informer) {
+    this.host = post.host;
+    this.cluster = post.cluster;
+    this.duty = post.duty;
+    this.log = post.log;
+    this.informer = informer;
+    const { concurrency, backoff } = this.host.definition;
+    this.queue = new WorkQueue({ concurrency, backoff, work: (key, stalled) => this.#work(key, stalled) });
+  }
+
+  /** Queues a key, unless the change is the echo of a write by that key's own run. */
+  wake(key: string, urgency: Urgency, author?: Authorship): void {
+    if (author instanceof Promise) return void author.then((known) => this.wake(key, urgency, known));
+    const isEcho = author?.controller === this.host && author.cluster === this.cluster.name && author.key === key;
+    if (!isEcho) this.queue.add(key, urgency);
+  }
+
+  noteDeletion({ metadata }: StoredObject): void {
+    if (this.host.definition.options.deleted) this.#deletions.set(formatKey(metadata), metadata.uid);
+  }
+
+  /** Starts nothing more. Runs get `grace` milliseconds to end, and are then aborted. */
+  async stop(grace: number, why: string): Promise<void> {
+    const ended = this.queue.stop();
+    // One that has timed out already is not waited for.
+    const isBusy = () => [...this.#runs.keys()].some((run) => !run.signal.aborted);
+    if (!isBusy() || (grace > 0 && (await endsWithin(ended, grace)))) return;
+    for (const [run, timer] of this.#runs) {
+      clearTimeout(timer);
+      run.abort(new Error(why));
+    }
+    if (!(await endsWithin(ended, AFTER_ABORT))) {
+      this.log.warn({ keys: this.queue.running }, "some reconciles ignore their signal; their writes are refused");
+    }
+  }
+
+  async #work(key: string, stalled: () => void): Promise<Next> {
+    const { controller, timeout } = this.host.definition;
+    const author: Author = { controller: this.host, cluster: this.cluster.name, key };
+    const run = new Run(author, controller, this.duty, this.log);
+    this.#runs.set(run, setTimeout(expire, Math.min(timeout, LONGEST_TIMER), run, timeout, stalled));
+    let object: StoredObject | undefined;
+    try {
+      this.duty.gate();
+      this.interests.forget(key);
+      // Looked at first: a deletion that comes during the read belongs to the next run.
+      const gone = this.#deletions.get(key);
+      object = await readOne(this.informer, parseKey(key));
+      if (gone !== undefined) await this.#reportDeletion(run, gone, object);
+      const next = object ? await handleObject(this, run, object) : "done";
+      return run.signal.aborted ? "retry" : next;
+    } catch (thrown) {
+      await run.drain()?.catch(() => {}); // The first failure is the one to report.
+      return (await this.#isGone(object, thrown)) ? "done" : report(run, thrown);
+    } finally {
+      run.end();
+      clearTimeout(this.#runs.get(run));
+      this.#runs.delete(run);
+    }
+  }
+
+  async #reportDeletion(run: Run, uid: string, current: StoredObject | undefined): Promise<void> {
+    const { key } = run.author;
+    try {
+      if (current?.metadata.uid !== uid) await handleDeletion(this, run, uid);
+    } catch (thrown) {
+      if (!(thrown instanceof TerminalError)) throw thrown;
+      report(run, thrown);
+    }
+    if (this.#deletions.get(key) === uid) this.#deletions.delete(key);
+    this.interests.forget(key);
+  }
+
+  /** A write that fails because the object was deleted meanwhile is no failure. */
+  async #isGone(object: StoredObject | undefined, thrown: unknown): Promise<boolean> {
+    if (thrown instanceof OwnerTerminating) return true;
+    if (!object || !hasCode(thrown, 404, 409)) return false;
+    const current = await readOne(this.informer, object.metadata).catch(() => object);
+    return current?.metadata.uid !== object.metadata.uid;
+  }
+}
+
+function expire(run: Run, timeout: number, stalled: () => void): void {
+  run.log.error({ timeout }, "the reconcile has timed out; its writes are refused, and its key waits until it returns");
+  run.abort(new Error(`the reconcile took longer than its timeout of ${timeout} ms`));
+  stalled();
+}
+
+function report(run: Run, thrown: unknown): Next {
+  const error = toError(thrown);
+  const terminal = error instanceof TerminalError;
+  // Only the message and the stack: other libraries hang requests, and so credentials, on their errors.
+  const fields = { error: error.message, stack: terminal || error instanceof ApiError ? undefined : error.stack };
+  if (run.signal.aborted) run.log.info({ error: error.message }, "the reconcile was aborted");
+  else
+    run.log.error(
+      fields,
+      terminal ? "the reconcile failed, and waits for a change" : "the reconcile failed, and will be tried again",
+    );
+  return terminal ? "done" : "retry";
+}

@@ -1,0 +1,64 @@
+import type { ObjectKey } from "../api/key.ts";
+import type { AnyKind } from "../api/kind.ts";
+import type { StoredObject } from "../api/object.ts";
+import type { LabelSelector } from "../api/selector.ts";
+import type { Indexer } from "../cache/store.ts";
+import type { ClusterSelection } from "../fleet/selection.ts";
+import type { Backoff } from "../support/backoff.ts";
+import type { Context, DeletionContext } from "./context.ts";
+import type { Predicate } from "./predicates.ts";
+import type { Key, MappedWatch, References } from "./watches.ts";
+
+/** Nothing when done; `requeueAfter` in milliseconds, where 0 means now; or `requeue`, which waits as a failure does. */
+export type Result = void | undefined | { readonly requeueAfter: number } | { readonly requeue: boolean };
+
+export interface OwnedKind {
+  readonly kind: AnyKind;
+  /** Where to watch the children. Default: wherever the controller runs. */
+  readonly clusters?: ClusterSelection;
+  /** For a controller with a `namespace` whose children lie outside it. Children in other clusters always may. */
+  readonly allNamespaces?: boolean;
+}
+
+export interface Permission {
+  readonly kind: AnyKind;
+  readonly verbs: readonly string[];
+  /** Default: wherever the controller runs. */
+  readonly clusters?: ClusterSelection;
+}
+
+export interface ControllerOptions<T extends StoredObject> {
+  /** Part of its field manager and finalizer, so keep it stable. Default: the kind in lower case. */
+  readonly name?: string;
+  /** Where it runs. Default: `home`. */
+  readonly clusters?: ClusterSelection;
+  /** A throw is tried again with backoff; after a `TerminalError`, only on a change. */
+  readonly reconcile?: (object: T, ctx: Context<T>) => Result | Promise<Result>;
+  /** Best effort: it misses what is deleted while no replica runs. For work that must happen, use `finalize`. */
+  readonly deleted?: (key: ObjectKey, ctx: DeletionContext) => unknown;
+  /** Runs in place of `reconcile` while the object terminates. Returning nothing releases the object. */
+  readonly finalize?: (object: T, ctx: Context<T>) => Result | Promise<Result>;
+  /** The kinds of its children. A change to a child queues its owner, and only children are cached. */
+  readonly owns?: readonly (AnyKind | OwnedKind)[];
+  /** Further reasons to reconcile. */
+  readonly watches?: readonly (MappedWatch | References<T> | AsyncIterable<Key>)[];
+  /** For events of its own kind; all must pass. They cannot hold back the finalizer. */
+  readonly predicates?: readonly Predicate<T>[];
+  /** Default: all namespaces. */
+  readonly namespace?: string | undefined;
+  readonly labelSelector?: LabelSelector | undefined;
+  /** For `client.lookup`. */
+  readonly indexes?: Readonly<Record<string, Indexer<T>>>;
+  /** The rights that it needs beyond those that the other options imply. */
+  readonly permissions?: readonly Permission[];
+  /** Default: `espalier.dev/<manager>.<name>`. Set it to take over from another operator. */
+  readonly finalizer?: string;
+  /** Reconciles at once in each cluster, so that no cluster can take another's workers. Default: 8. */
+  readonly concurrency?: number;
+  /** Milliseconds after which a run's signal aborts and its writes are refused. Default: 5 minutes. */
+  readonly timeout?: number;
+  /** The wait after a key's failures, doubling each time. Default: from 100 ms to 5 minutes. */
+  readonly backoff?: Partial<Backoff>;
+  /** Stops this controller alone. */
+  readonly signal?: AbortSignal | undefined;
+}

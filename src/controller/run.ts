@@ -1,0 +1,69 @@
+import { setMaxListeners } from "node:events";
+import type { Author } from "../client/local-view.ts";
+import type { ClientScope } from "../client/sender.ts";
+import type { Logger } from "../support/log.ts";
+
+/** The right to work on a cluster's objects. A new one is given each time the right is won. */
+export interface Duty {
+  /** Throws if no write may start now. */
+  readonly gate: () => void;
+}
+
+/** One turn of one key: what its requests carry, and how long they are allowed. */
+export class Run implements ClientScope {
+  readonly author: Author;
+  readonly fieldManager: string;
+  readonly signal: AbortSignal;
+  readonly #abort = new AbortController();
+  readonly #duty: Duty;
+  readonly #parentLog: Logger;
+  readonly #pending = new Set<Promise<unknown>>();
+  #log: Logger | undefined;
+  #ended = false;
+
+  constructor(author: Author, fieldManager: string, duty: Duty, log: Logger) {
+    this.author = author;
+    this.fieldManager = fieldManager;
+    this.signal = this.#abort.signal;
+    this.#duty = duty;
+    this.#parentLog = log;
+    // Each request in flight listens, and a reconcile may well have more than ten.
+    setMaxListeners(0, this.signal);
+  }
+
+  get log(): Logger {
+    return (this.#log ??= this.#parentLog.child({ key: this.author.key }));
+  }
+
+  readonly gate = (): void => {
+    this.signal.throwIfAborted();
+    if (this.#ended)
+      throw new Error(`the run of "${this.author.key}" has ended and can write no more; await its writes`);
+    this.#duty.gate();
+  };
+
+  /** Keeps the key taken until the work is over, whether or not the reconcile awaits it. */
+  track<T>(work: Promise<T>): Promise<T> {
+    const forget = () => this.#pending.delete(work);
+    this.#pending.add(work);
+    work.then(forget, forget);
+    return work;
+  }
+
+  /** Nothing if no tracked work is left. Otherwise waits for it, and throws its first failure. */
+  drain(): Promise<void> | undefined {
+    if (this.#pending.size === 0) return undefined;
+    return Promise.allSettled(this.#pending).then(async (results) => {
+      await this.drain();
+      for (const result of results) if (result.status === "rejected") throw result.reason;
+    });
+  }
+
+  abort(reason: Error): void {
+    this.#abort.abort(reason);
+  }
+
+  end(): void {
+    this.#ended = true;
+  }
+}

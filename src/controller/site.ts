@@ -1,0 +1,127 @@
+import { groupKind } from "../api/kind.ts";
+import type { Subscription } from "../cache/cache.ts";
+import type { Subscriber } from "../cache/change.ts";
+import type { Informer } from "../cache/informer.ts";
+import type { WatchHealth } from "../cache/watch-loop.ts";
+import { readerOf } from "../cache/watch.ts";
+import type { Cluster } from "../cluster/cluster.ts";
+import type { ChildWatch } from "../resources/children.ts";
+import type { Logger } from "../support/log.ts";
+import { BY_OWNER_UID, type Trigger } from "./definition.ts";
+import { Lane } from "./lane.ts";
+import type { ClusterWatches, Host } from "./post.ts";
+import type { Router } from "./routing.ts";
+import type { Duty } from "./run.ts";
+import type { MappedWatch } from "./watches.ts";
+
+interface Held extends Subscription {
+  readonly subscriber: Subscriber;
+}
+
+export interface SiteOptions {
+  readonly host: Host;
+  readonly router: Router;
+  readonly cluster: Cluster;
+  readonly log: Logger;
+  /** Hears when a watch has changed its health, or a lane has opened. */
+  readonly onProgress: () => void;
+}
+
+/** One controller in one cluster: its watches there and, while it is on duty there and they have synced, its lane. */
+export class Site implements ClusterWatches {
+  readonly cluster: Cluster;
+  readonly children = new Map<string, ChildWatch>();
+  lane: Lane | undefined;
+  duty: Duty | undefined;
+  readonly #options: SiteOptions;
+  readonly #held = new Map<Trigger, Held>();
+
+  constructor(options: SiteOptions) {
+    this.#options = options;
+    this.cluster = options.cluster;
+  }
+
+  informers(): Informer[] {
+    return [...this.#held.values()].map(({ informer }) => informer);
+  }
+
+  reader(watch: MappedWatch) {
+    const [, held] = [...this.#held].find(([trigger]) => trigger.type === "watch" && trigger.source === watch) ?? [];
+    return held && readerOf(held.informer, held.subscriber);
+  }
+
+  /** Takes effect at once. The promise resolves when the watches that are no longer wanted have ended. */
+  watch(triggers: readonly Trigger[]): Promise<unknown> {
+    const unwanted = [...this.#held].filter(([trigger]) => !triggers.includes(trigger));
+    for (const [trigger] of unwanted) this.#held.delete(trigger);
+    for (const trigger of triggers) if (!this.#held.has(trigger)) this.#held.set(trigger, this.#subscribe(trigger));
+
+    this.children.clear();
+    for (const [trigger, { informer, subscriber }] of this.#held) {
+      const byOwnerUid = informer.subscribers.indexer(BY_OWNER_UID, (other) => other === subscriber);
+      if (byOwnerUid) this.children.set(groupKind(trigger.kind), { informer, byOwnerUid });
+    }
+    return Promise.all(unwanted.map(([, held]) => held.release()));
+  }
+
+  /** Takes effect at once. The promise resolves when the runs of the former duty have ended. */
+  assign(duty: Duty | undefined, grace: number, why: string): Promise<void> | undefined {
+    const former = duty === this.duty ? undefined : this.lane;
+    if (former) {
+      this.lane = undefined;
+      this.#options.router.lanes.delete(this.cluster.name);
+    }
+    this.duty = duty;
+    const stopped = former?.stop(grace, why);
+    this.#review();
+    return stopped;
+  }
+
+  #subscribe(trigger: Trigger): Held {
+    const { host, router, cluster, log, onProgress } = this.#options;
+    let troubled = false;
+    const subscriber: Subscriber = {
+      owner: host,
+      indexes: trigger.indexes,
+      onChange: (change, author) => {
+        // What comes before the lane opens is gone through then.
+        if (this.lane || trigger.clusters) router.route(trigger, { cluster, log, change, author });
+      },
+      onHealth: (health) => {
+        if (troubled || "error" in health) logHealth(log, trigger, health);
+        troubled = "error" in health;
+        this.#review();
+        onProgress();
+      },
+      onError: (error) => log.error({ error: error.message }, "a watch's callback threw"),
+    };
+    return { ...cluster.cache.subscribe(trigger.scope, subscriber), subscriber };
+  }
+
+  /** Opens the lane once all that it reads has synced, and pauses it while any of that is parked. */
+  #review(): void {
+    const { host, router, cluster, log } = this.#options;
+    const own = this.#held.get(host.definition.own);
+    if (!this.duty || !own) return;
+    const needed = [...this.#held].filter(([trigger]) => !trigger.clusters);
+    const ready = needed.every(([, { informer }]) => informer.synced && informer.health.state !== "parked");
+    if (ready && !this.lane) {
+      this.lane = new Lane({ host, cluster, log, duty: this.duty }, own.informer);
+      router.lanes.set(cluster.name, this.lane);
+      for (const [trigger, { informer, subscriber }] of needed)
+        if (trigger.type !== "references") informer.replay(subscriber);
+      log.info({ objects: own.informer.overlay.store.size }, "the controller has started");
+      this.#options.onProgress();
+    }
+    this.lane?.queue.setPaused(!ready);
+  }
+}
+
+function logHealth(log: Logger, trigger: Trigger, health: WatchHealth): void {
+  const watch = trigger.scope.toString();
+  if (!("error" in health)) return log.info({ watch }, "the watch has recovered");
+  const fields = { watch, error: health.error.message };
+  if (health.state === "retrying") log.warn(fields, "the watch is broken, and keeps trying");
+  else if (trigger.clusters) log.error(fields, "the watch is parked until this is mended");
+  else log.error(fields, "the controller is parked in this cluster until this is mended");
+}

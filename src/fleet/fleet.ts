@@ -1,0 +1,63 @@
+import { type LabelSelector, Selector } from "../api/selector.ts";
+import type { Cluster } from "../cluster/cluster.ts";
+import type { Membership } from "./source.ts";
+
+/** The clusters that a fleet source has reported. The home cluster is one only if the source says so. */
+export interface Fleet {
+  /** In order of name. */
+  list(options?: { readonly labelSelector?: LabelSelector | undefined }): Cluster[];
+  get(name: string): Cluster | undefined;
+}
+
+/** A manager's current fleet. */
+export class Members implements Fleet {
+  readonly home: Cluster;
+  /** Whether the source has reported. Until then, an empty fleet means nothing. */
+  loaded = false;
+  #byName = new Map<string, Cluster>();
+  #unusable = new Set<string>();
+
+  constructor(home: Cluster) {
+    this.home = home;
+  }
+
+  list({ labelSelector }: { readonly labelSelector?: LabelSelector | undefined } = {}): Cluster[] {
+    const selector = new Selector(labelSelector);
+    return [...this.#byName.values()].filter((cluster) => selector.matches(cluster.labels));
+  }
+
+  get(name: string): Cluster | undefined {
+    return this.#byName.get(name);
+  }
+
+  /** A member, or the home cluster. */
+  find(name: string): Cluster | undefined {
+    return name === this.home.name ? this.home : this.#byName.get(name);
+  }
+
+  /** The home cluster and the members. */
+  all(): Cluster[] {
+    return [...new Set([this.home, ...this.#byName.values()])];
+  }
+
+  isUnusable(name: string): boolean {
+    return this.#unusable.has(name);
+  }
+
+  /** Throws, and changes nothing, if two clusters have one name. */
+  replace({ clusters, unusable = [] }: Membership): void {
+    const byName = new Map<string, Cluster>();
+    for (const cluster of clusters.toSorted((a, b) => (a.name < b.name ? -1 : 1))) {
+      const { name } = cluster;
+      const namesake = byName.get(name) ?? (name === this.home.name ? this.home : cluster);
+      if (namesake !== cluster) {
+        const other = namesake === this.home ? "the home cluster" : "another member";
+        throw new Error(`a fleet cluster is named "${name}", and so is ${other}; give each cluster its own name`);
+      }
+      byName.set(name, cluster);
+    }
+    this.#byName = byName;
+    this.#unusable = new Set(unusable);
+    this.loaded = true;
+  }
+}

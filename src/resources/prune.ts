@@ -1,0 +1,143 @@
+import { isUnknownKind } from "../api/errors.ts";
+import { toDraft } from "../api/json.ts";
+import { formatKey } from "../api/key.ts";
+import { groupKind } from "../api/kind.ts";
+import { mergePatchBetween } from "../api/merge-patch.ts";
+import type { StoredObject } from "../api/object.ts";
+import { readIndex } from "../cache/reads.ts";
+import { messageOf } from "../support/errors.ts";
+import type { Children, Place } from "./children.ts";
+import { patchVersion } from "./edit.ts";
+import { onLatest } from "./latest.ts";
+import { ownedKey } from "./names.ts";
+import { logWrite } from "./outcome.ts";
+import { type Berth, berthId } from "./owner-record.ts";
+import { disposalOf, unmark } from "./ownership.ts";
+
+// Contract: an object is deleted only if it has both of this owner's marks and no other owner's, and only at the UID
+// and version at which that was seen. A berth that cannot be read is left as it is, and stays on record.
+
+export interface Surroundings {
+  /** Where a watch would know of children, whether or not the owner has them on record. */
+  watchedBerths(): Berth[];
+  /** Nothing for a cluster that has left the fleet. */
+  placeOf(cluster: string | undefined): Place | undefined;
+  /** Hears that children may remain in a cluster that has left the fleet. */
+  onAbandoned(cluster: string): void;
+}
+
+/** Deletes the children that this run did not ask for. Goes on past a failure, and throws them all at the end. */
+export async function prune(children: Children, surroundings: Surroundings): Promise<void> {
+  await children.written();
+  const { record } = children.family;
+  const recorded = new Set(record.berths.map(berthId));
+  // Of two versions of a kind the later entry wins, and a declared one is the likeliest to be served.
+  const all = [...record.berths, ...children.berths.values(), ...surroundings.watchedBerths()];
+  const berths = [...new Map(all.map((berth) => [berthId(berth), berth])).values()];
+
+  const results = await forEachBerth(berths, surroundings, async (place, berth) => {
+    const found = await findChildren(children, place, berth, { far: recorded.has(berthId(berth)), live: false });
+    const unwanted = found.filter((child) => !children.wants(place, child));
+    await disposeAll(children, place, unwanted);
+    return found;
+  });
+  // A berth whose last child went just now is dropped by the run that the deletion wakes.
+  await record.drop(results.empty.filter((berth) => !children.berths.has(berthId(berth))));
+  const { failures } = results;
+  if (failures.length === 1) throw failures[0];
+  if (failures.length > 1) throw new AggregateError(failures, `cannot prune: ${summary(failures.map(messageOf))}`);
+}
+
+/** Deletes all the children on record, and says what is still in the way, if anything. */
+export async function removeRecorded(children: Children, surroundings: Surroundings): Promise<string | undefined> {
+  await children.written();
+  const declared = new Map(surroundings.watchedBerths().map((berth) => [berthId(berth), berth]));
+  const berths = children.family.record.berths.map((berth) => declared.get(berthId(berth)) ?? berth);
+  const lingering: string[] = [];
+
+  const { failures } = await forEachBerth(berths, surroundings, async (place, berth) => {
+    const find = () => findChildren(children, place, berth, { far: true, live: true });
+    const found = await find();
+    await disposeAll(children, place, found);
+    const left = found.length > 0 ? await find() : [];
+    const where = `in cluster "${place.client.server.cluster}"`;
+    lingering.push(...left.map((child) => `${child.kind} "${formatKey(child.metadata)}" ${where} is still there`));
+    return left;
+  });
+  const obstacles = [...failures.map(messageOf), ...lingering].sort();
+  return obstacles.length > 0 ? summary(obstacles) : undefined;
+}
+
+async function forEachBerth(
+  berths: readonly Berth[],
+  surroundings: Surroundings,
+  visit: (place: Place, berth: Berth) => Promise<readonly StoredObject[]>,
+): Promise<{ empty: Berth[]; failures: unknown[] }> {
+  const empty: Berth[] = [];
+  const failures: unknown[] = [];
+  await Promise.all(
+    berths.map(async (berth) => {
+      try {
+        const place = surroundings.placeOf(berth.cluster);
+        if (!place) surroundings.onAbandoned(berth.cluster ?? "");
+        if (!place || (await visit(place, berth)).length === 0) empty.push(berth);
+      } catch (error) {
+        failures.push(error);
+      }
+    }),
+  );
+  return { empty, failures };
+}
+
+/** `far` children may be in any namespace. */
+async function findChildren(children: Children, place: Place, berth: Berth, how: { far: boolean; live: boolean }) {
+  const { controller, owner } = children.family;
+  const { uid, namespace } = owner.metadata;
+  const watch = how.live ? undefined : place.watches.get(groupKind(berth));
+  let found: StoredObject[];
+  if (watch?.informer.serving && !(how.far && watch.informer.scope.namespace)) {
+    found = await readIndex(watch.informer, watch.byOwnerUid, uid);
+  } else {
+    const scope = { namespace: how.far ? undefined : namespace, labelSelector: `${ownedKey(controller)}=${uid}` };
+    const kind = { apiVersion: berth.apiVersion, kind: berth.kind };
+    found = await place.client
+      .with({ cached: false })
+      .list(kind, scope)
+      .catch((error: unknown) => (isUnknownKind(error) ? [] : Promise.reject(error)));
+  }
+  return found.filter((child) => disposalOf(child, children.ownerFrom(place)) !== "leave");
+}
+
+/** How many deletes one owner sends to one cluster at a time. */
+const WIDTH = 8;
+
+async function disposeAll(children: Children, place: Place, unwanted: readonly StoredObject[]): Promise<void> {
+  const line = unwanted.values();
+  const failures: unknown[] = [];
+  const worker = async () => {
+    for (const child of line) await dispose(children, place, child).catch((error: unknown) => failures.push(error));
+  };
+  await Promise.all(Array.from({ length: Math.min(WIDTH, unwanted.length) }, worker));
+  if (failures.length > 0) throw failures[0];
+}
+
+function dispose(children: Children, place: Place, child: StoredObject): Promise<void> {
+  const { client } = place;
+  const owner = children.ownerFrom(place);
+  return onLatest(client, child, child, async (current) => {
+    if (current?.metadata.uid !== child.metadata.uid || current.metadata.deletionTimestamp) return;
+    const disposal = disposalOf(current, owner);
+    if (disposal === "unmark") {
+      const draft = toDraft(current);
+      unmark(draft, owner.controller);
+      await patchVersion(client, current, mergePatchBetween(current, draft) ?? {});
+    } else if (disposal === "delete") {
+      const deleted = await client.delete(current, { resourceVersion: current.metadata.resourceVersion });
+      logWrite(client.log, "info", deleted ? "deleted" : "absent", current);
+    }
+  });
+}
+
+function summary(lines: readonly string[]): string {
+  return lines.slice(0, 3).join("; ") + (lines.length > 3 ? `; and ${lines.length - 3} more` : "");
+}
