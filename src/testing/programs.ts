@@ -123,7 +123,8 @@ async function installConda(micromamba: string, { version, folder, signal }: Ins
   const where = ["--root-prefix", join(folder, "root"), "--prefix", prefix];
   const packages = [`kubernetes-server=${version}`, `kubernetes-client=${version}`, "etcd"];
   const channel = ["--override-channels", "--channel", "conda-forge"];
-  await runProcess(micromamba, ["create", "--yes", "--quiet", ...where, ...channel, ...packages], { signal });
+  // Not --quiet, which also hides why it failed.
+  await runProcess(micromamba, ["create", "--yes", ...where, ...channel, ...packages], { signal });
   return join(prefix, "bin");
 }
 
