@@ -1,5 +1,12 @@
 export type { Condition } from "./api/conditions.ts";
-export { type DefinedKind, type KindOptions, defineKind } from "./api/define-kind.ts";
+export type { Crd } from "./api/crd.ts";
+export {
+  type CustomObject,
+  type CustomObjectWithOptionalSpec,
+  type DefinedKind,
+  type KindOptions,
+  defineKind,
+} from "./api/define-kind.ts";
 export { ApiError, TerminalError } from "./api/errors.ts";
 export { type Draft, type Frozen, type Input, toDraft } from "./api/json.ts";
 export type { ObjectKey } from "./api/key.ts";

@@ -108,7 +108,7 @@ export class Informer {
   }
 
   /** Asks the server for all in scope, or for one key, in the form in which objects are kept. */
-  async fetch(key?: ObjectKey, signal = this.#stop.signal): Promise<{ store: Store; version: string }> {
+  async fetch(key?: ObjectKey, signal: AbortSignal = this.#stop.signal): Promise<{ store: Store; version: string }> {
     const resource = await this.#server.resolve(this.scope.kind, { signal });
     const result = { store: new Store(), version: "" };
     for await (const page of listPages(this.#server, this.scope.collection(resource, key), { signal })) {

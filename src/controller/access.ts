@@ -69,7 +69,10 @@ export class Access implements OwnerAccess {
 function farScope(run: Run, cluster: Cluster): ClientScope {
   const { signal, gate, author, fieldManager } = run;
   return {
-    ...{ signal, gate, author, fieldManager },
+    signal,
+    gate,
+    author,
+    fieldManager,
     get log() {
       return run.log.child({ in: cluster.name });
     },

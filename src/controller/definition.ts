@@ -83,9 +83,20 @@ export function define(manager: string, kind: AnyKind, options: ControllerOption
   const own: Trigger = { type: "own", ...watched(kind, { namespace, labelSelector, indexes }) };
 
   return {
-    ...{ name, kind, options, controller, finalizer, finalizes: options.finalize !== undefined },
-    ...{ clusters, runsIn: toClusterFilter(clusters), own, triggers: [own, ...triggers], outside },
-    ...{ concurrency, timeout, backoff: { initial, max } },
+    name,
+    kind,
+    options,
+    controller,
+    finalizer,
+    finalizes: options.finalize !== undefined,
+    clusters,
+    runsIn: toClusterFilter(clusters),
+    own,
+    triggers: [own, ...triggers],
+    outside,
+    concurrency,
+    timeout,
+    backoff: { initial, max },
   };
 }
 

@@ -90,8 +90,7 @@ export class Manager {
   async run(options: { readonly signal?: AbortSignal | undefined } = {}): Promise<void> {
     if (this.state !== "new") throw new Error("a manager runs only once; build a new one");
     this.state = "running";
-    const termination = options.signal ? undefined : terminationSignal();
-    const signal = options.signal ?? (termination?.signal as AbortSignal);
+    const { signal = terminationSignal(this.#stopped.signal) } = options;
     const keepAlive = setInterval(() => {}, LONGEST_TIMER);
     const failure = deferred<never>();
     const source = this.#runSource().catch(failure.reject);
@@ -103,7 +102,6 @@ export class Manager {
     } finally {
       await this.#stop(source);
       clearInterval(keepAlive);
-      termination?.[Symbol.dispose]();
     }
   }
 

@@ -60,7 +60,7 @@ export function reconcileWith(
     const noOp = difference && new NoOp(client, client.fieldManager, existing, difference);
     if (!noOp || noOp.known) return afterWrite(existing, existing);
 
-    const result = afterWrite(existing, await client.update(draft as ObjectShape));
+    const result = afterWrite(existing, await client.update(draft));
     if (result.outcome === "unchanged") noOp.remember();
     return result;
   });

@@ -1,7 +1,10 @@
 const SIGNALS = ["SIGTERM", "SIGINT"] as const;
 
-/** Aborts on SIGTERM or SIGINT. It listens for one only, so that a second ends the process in the usual way. */
-export function terminationSignal(): { readonly signal: AbortSignal } & Disposable {
+/**
+ * Aborts on SIGTERM or SIGINT. It stops listening after the first, so that a second ends the process in the usual way,
+ * or when `until` aborts.
+ */
+export function terminationSignal(until: AbortSignal): AbortSignal {
   const controller = new AbortController();
   const unlisten = () => SIGNALS.forEach((name) => process.off(name, abort));
   const abort = () => {
@@ -9,5 +12,6 @@ export function terminationSignal(): { readonly signal: AbortSignal } & Disposab
     controller.abort();
   };
   SIGNALS.forEach((name) => process.on(name, abort));
-  return { signal: controller.signal, [Symbol.dispose]: unlisten };
+  until.addEventListener("abort", unlisten, { once: true });
+  return controller.signal;
 }
