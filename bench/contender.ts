@@ -1,0 +1,68 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { readFile } from "node:fs/promises";
+import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
+import { describeExit } from "../src/support/process.ts";
+import { endsWithin } from "../src/support/wait.ts";
+import type { Job } from "./contenders/protocol.ts";
+
+/** A program and its arguments. */
+export type Command = readonly [string, ...string[]];
+
+export interface Usage {
+  /** From the start of the process until it was done. */
+  readonly seconds: number;
+  /** User plus system time of all threads, start-up included. */
+  readonly cpuSeconds: number;
+  readonly peakMiB: number;
+}
+
+const DEADLINE = 600_000;
+const STOP_DEADLINE = 30_000;
+/** The echoes of a contender's last writes are part of its work. */
+const LINGER = 500;
+/** The unit of times in /proc, on every Linux. */
+const TICKS_A_SECOND = 100;
+
+/** Runs a contender until it is done with its job, and says what that took. */
+export async function measure([program, ...args]: Command, job: Job): Promise<Usage> {
+  const start = performance.now();
+  const child = spawn(program, args, { env: { ...process.env, BENCH_JOB: JSON.stringify(job) } });
+  let log = "";
+  child.stderr.setEncoding("utf8").on("data", (text: string) => (log = (log + text).slice(-4000)));
+  const failure = (what: string) => new Error(`${args.at(-1) ?? program} ${what}; its last output was:\n${log}`);
+  const closed = once(child, "close");
+  const checkExit = (expected: number | null) => {
+    const { exitCode: code, signalCode: signal } = child;
+    if (code !== expected || signal) throw failure(describeExit({ code, signal }));
+  };
+  try {
+    const done = once(createInterface(child.stdout), "line");
+    if (!(await endsWithin(Promise.race([done, closed]), DEADLINE))) throw failure("did not finish in time");
+    const seconds = (performance.now() - start) / 1000;
+    await sleep(LINGER);
+    checkExit(null);
+    const usage = await usageOf(`/proc/${child.pid}`);
+    child.stdin.end();
+    if (!(await endsWithin(closed, STOP_DEADLINE))) throw failure("did not stop");
+    checkExit(0);
+    return { seconds, ...usage };
+  } finally {
+    child.kill("SIGKILL");
+  }
+}
+
+/** Asks the kernel, and not the contender. The peak that `getrusage` reports would include the driver's own. */
+async function usageOf(folder: string) {
+  const [stat, status] = await Promise.all([readFile(`${folder}/stat`, "utf8"), readFile(`${folder}/status`, "utf8")]);
+  // The fields after the program's name start at the third; the 14th and 15th are the times.
+  const [user, system] = stat
+    .slice(stat.lastIndexOf(")") + 2)
+    .split(" ")
+    .slice(11, 13);
+  return {
+    cpuSeconds: (Number(user) + Number(system)) / TICKS_A_SECOND,
+    peakMiB: Number(/^VmHWM:\s*(\d+) kB/m.exec(status)?.[1]) / 1024,
+  };
+}

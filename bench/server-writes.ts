@@ -1,0 +1,47 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Client } from "espalier";
+import { ConfigMap } from "espalier/kinds";
+
+export interface Writes {
+  /** Whatever the answer: a conflict costs the server a request too. */
+  readonly writes: number;
+  readonly dryRuns: number;
+}
+
+const READS = new Set(["GET", "LIST", "WATCH"]);
+/** A new server writes these in the background. */
+const OWN_CONFIG_MAPS = ["extension-apiserver-authentication", "kube-apiserver-legacy-service-account-token-tracking"];
+
+/** The write requests for these resources that the server counts while `work` runs. */
+export async function countWrites<T extends object>(
+  client: Client,
+  resources: readonly string[],
+  work: () => Promise<T>,
+): Promise<T & Writes> {
+  await awaitOwnWrites(client);
+  const before = await writesSoFar(client, resources);
+  const result = await work();
+  const after = await writesSoFar(client, resources);
+  return { ...result, writes: after.writes - before.writes, dryRuns: after.dryRuns - before.dryRuns };
+}
+
+async function writesSoFar(client: Client, resources: readonly string[]): Promise<Writes> {
+  const metrics = String(await client.request("/metrics"));
+  const totals = { writes: 0, dryRuns: 0 };
+  for (const [, labels = "", count] of metrics.matchAll(/^apiserver_request_total\{(.*)\} (\S+)$/gm)) {
+    const label = (name: string) => new RegExp(`\\b${name}="([^"]*)"`).exec(labels)?.[1] ?? "";
+    if (READS.has(label("verb")) || !resources.includes(label("resource"))) continue;
+    totals[label("dry_run") ? "dryRuns" : "writes"] += Number(count);
+  }
+  return totals;
+}
+
+async function awaitOwnWrites(client: Client): Promise<void> {
+  const deadline = performance.now() + 60_000;
+  for (const name of OWN_CONFIG_MAPS) {
+    while (!(await client.get(ConfigMap, { name, namespace: "kube-system" }))) {
+      if (performance.now() > deadline) throw new Error(`the server has not made its ConfigMap ${name}`);
+      await sleep(100);
+    }
+  }
+}
