@@ -1,44 +1,72 @@
 import { statSync } from "node:fs";
 import { register } from "node:module";
 import { resolve } from "node:path";
-import { pathToFileURL } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { valueAt } from "../api/json.ts";
 import type { Cluster } from "../cluster/cluster.ts";
-import { messageOf } from "../support/errors.ts";
+import { toError } from "../support/errors.ts";
 import { Manager } from "./manager.ts";
 
-/** Loads an operator's module, and calls its default export. */
-export async function buildManager(path: string, cluster: Cluster): Promise<Manager> {
-  const { default: build } = await load(path);
-  const example = "export default function ({ cluster }) { return new Manager({ name, cluster }); }";
-  if (typeof build !== "function") throw new Error(`${path} has no function as its default export; write: ${example}`);
-  const manager: unknown = await (build as (context: { cluster: Cluster }) => unknown)({ cluster });
-  if (manager instanceof Manager) return manager;
-  if (manager?.constructor.name !== Manager.name)
-    throw new Error(`the default export of ${path} must return a Manager`);
-  throw new Error(
-    `${path} imports another copy of Espalier than this command's; run it with npx espalier in its project`,
-  );
-}
+const TYPESCRIPT = /\.m?tsx?$/;
+const EXAMPLE = "export default function ({ cluster }) { return new Manager({ name, cluster }); }";
+const OUR_FOLDER = fileURLToPath(new URL("..", import.meta.url));
 
-async function load(path: string): Promise<{ default?: unknown }> {
-  if (!statSync(path, { throwIfNoEntry: false })?.isFile())
-    throw new Error(`cannot load ${path}: there is no such file`);
-  try {
-    // The loader costs a thread and its memory, so JavaScript goes without.
-    if (/\.[cm]?tsx?$/.test(path)) {
-      register(AS_MODULE);
-      (await import("tsx/esm/api")).register();
-    }
-    return (await import(pathToFileURL(resolve(path)).href)) as { default?: unknown };
-  } catch (error) {
-    throw new Error(`cannot load ${path}: ${messageOf(error).replace(/\s*\n\s*/g, " ")}`, { cause: error });
-  }
-}
-
-/** Espalier is an ES module, and so must an operator be, also in a folder whose package.json does not say so. */
+/**
+ * A loader hook that makes TypeScript an ES module also where package.json says CommonJS, as `npm init` has it.
+ * tsx alone would turn it into CommonJS, in which Espalier and top-level `await` fail to load.
+ */
 const AS_MODULE = `data:text/javascript,${encodeURIComponent(String.raw`
   export async function resolve(specifier, context, next) {
     const resolved = await next(specifier, context);
-    return /^file:[^?]*\.ts(\?|$)/.test(resolved.url) ? { ...resolved, format: "module-typescript" } : resolved;
+    return /^file:[^?]*\.tsx?(\?|$)/.test(resolved.url) ? { ...resolved, format: "module-typescript" } : resolved;
   }
 `)}`;
+
+/** Loads an operator's module, and calls its default export. */
+export async function buildManager(path: string, cluster: Cluster): Promise<Manager> {
+  const build = await defaultExportOf(path);
+  if (typeof build !== "function") throw new Error(`${path} has no function as its default export; write: ${EXAMPLE}`);
+  let manager: unknown;
+  try {
+    manager = await (build as (context: { cluster: Cluster }) => unknown)({ cluster });
+  } catch (error) {
+    throw new Error(`cannot build the manager of ${path}: ${inOneLine(error)}`, { cause: error });
+  }
+  if (manager instanceof Manager) return manager;
+  const isNamesake = (manager as object | undefined)?.constructor?.name === Manager.name;
+  throw new Error(
+    isNamesake
+      ? `${path} imports another copy of Espalier than this command's; run it with npx espalier in its project`
+      : `the default export of ${path} must return a Manager; write: ${EXAMPLE}`,
+  );
+}
+
+async function defaultExportOf(path: string): Promise<unknown> {
+  if (!statSync(path, { throwIfNoEntry: false })?.isFile()) {
+    throw new Error(`cannot load ${path}: there is no such file`);
+  }
+  // The loader costs a thread and its memory, so JavaScript goes without.
+  const isTypeScript = TYPESCRIPT.test(path);
+  try {
+    if (isTypeScript) {
+      register(AS_MODULE);
+      (await import("tsx/esm/api")).register();
+    }
+    const module = (await import(pathToFileURL(resolve(path)).href)) as { default?: unknown };
+    // Compiled to CommonJS, a default export lies one level down.
+    return valueAt(module.default, "default") ?? module.default;
+  } catch (error) {
+    // Node keeps the place of a syntax error out of the error.
+    const hint = error instanceof SyntaxError && !isTypeScript ? `; node ${path} shows the line` : "";
+    throw new Error(`cannot load ${path}: ${inOneLine(error)}${hint}`, { cause: error });
+  }
+}
+
+/** The message, and in place of a stack its first frame in the user's own code. */
+function inOneLine(thrown: unknown): string {
+  const { message, stack = "" } = toError(thrown);
+  const place = [...stack.matchAll(/^ +at (?:.*? \(|async )?((?:file:\/\/)?\/.*:\d+):\d+\)?$/gm)]
+    .map(([, frame = ""]) => (frame.startsWith("file:") ? fileURLToPath(frame) : frame))
+    .find((frame) => !frame.startsWith(OUR_FOLDER) && !frame.includes("/node_modules/"));
+  return message.replace(/\s*\n\s*/g, " ") + (place ? ` (at ${place})` : "");
+}
