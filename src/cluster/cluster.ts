@@ -28,7 +28,6 @@ export interface ConnectOptions extends ClusterOptions {
 /** One Kubernetes cluster: its clients, and the watches that feed `client`. */
 export class Cluster implements AsyncDisposable {
   readonly name: string;
-  readonly labels: Readonly<Record<string, string>>;
   /** Reads from the cache when a watch holds the whole answer, and from the server otherwise. */
   readonly client: Client;
   /** Always asks the server. */
@@ -39,6 +38,7 @@ export class Cluster implements AsyncDisposable {
   readonly transport: Transport;
   /** @internal */
   readonly events = new EventRecorder();
+  #labels: Readonly<Record<string, string>> = {};
   #closed = false;
 
   /** Reads the kubeconfig. No connection is made until the first request. */
@@ -53,13 +53,22 @@ export class Cluster implements AsyncDisposable {
 
   private constructor(transport: Transport, { name = "home", labels, onWarning }: ClusterOptions) {
     this.name = name;
-    this.labels = Object.freeze({ ...labels });
+    this.relabel(labels);
     this.transport = transport;
     const warn = onWarning ?? ((text) => process.emitWarning(`cluster "${name}": ${text}`, "KubernetesWarning"));
     const server = new ApiServer(name, transport, warn);
     this.cache = new Cache(server);
     this.client = new Client(new Sender(server, this.cache, true, {}));
     this.live = this.client.with({ cached: false });
+  }
+
+  get labels(): Readonly<Record<string, string>> {
+    return this.#labels;
+  }
+
+  /** For fleet sources, which then report their membership again. */
+  relabel(labels: Readonly<Record<string, string>> | undefined): void {
+    this.#labels = Object.freeze({ ...labels });
   }
 
   /** False once it is closed, and while it is known to be unreachable. */

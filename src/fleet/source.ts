@@ -1,3 +1,5 @@
+import type { AnyKind } from "../api/kind.ts";
+import type { StoredObject } from "../api/object.ts";
 import type { Cluster } from "../cluster/cluster.ts";
 import type { Logger } from "../support/log.ts";
 
@@ -8,6 +10,12 @@ export interface FleetSource {
    * opened. It may return early if nothing can change. If it throws, the manager stops with that error.
    */
   run(context: FleetSourceContext): Promise<void> | void;
+  /** What it needs in the home cluster, for generated RBAC. Without a namespace, in all. */
+  readonly permissions?: readonly {
+    readonly kind: AnyKind;
+    readonly verbs: readonly string[];
+    readonly namespace?: string | undefined;
+  }[];
 }
 
 export interface FleetSourceContext {
@@ -23,4 +31,12 @@ export interface Membership {
   readonly clusters: readonly Cluster[];
   /** Names that are registered and have no connection. Children there are waited for, not given up. */
   readonly unusable?: readonly string[] | undefined;
+  /** Registrations in the home cluster that are wrong. Each is logged, counted in a metric, and gets an Event. */
+  readonly problems?: readonly Problem[] | undefined;
+}
+
+export interface Problem {
+  readonly object: StoredObject;
+  /** Must quote no credential. */
+  readonly message: string;
 }

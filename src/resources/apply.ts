@@ -71,7 +71,11 @@ export async function settle(
       current = await takeOver(client, current, desired, fieldManager, claim);
     }
     const patch = current && strategyPatch(current, desired);
-    if (current && patch) current = await patchVersion(client, current, patch);
+    if (current && patch) {
+      // What a patch sets is owned apart from what is applied, and would stay when a later apply drops it.
+      const bare = { apiVersion: desired.apiVersion, kind: desired.kind, metadata: {} };
+      current = await takeOver(client, await patchVersion(client, current, patch), bare, fieldManager);
+    }
     const stored = await send(current);
     if (!plainlyMatches(stored, desired)) new NoOp(client, fieldManager, stored, desired).remember();
     return afterWrite(existing, stored);

@@ -49,6 +49,8 @@ export async function openUpstream(options: EndpointOptions, token: string): Pro
         const outgoing = request(server, { path: prefix + path, method, agent, ...identity }, resolve);
         // Node's own `signal` fails the socket with an error that nobody hears once the reply has all come.
         signal.addEventListener("abort", () => outgoing.destroy());
+        // Node frames the body of a DELETE only if it is told the length.
+        if (body.length > 0) outgoing.setHeader("content-length", body.length);
         outgoing.on("error", reject).end(body);
       });
     },

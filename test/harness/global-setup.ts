@@ -9,7 +9,7 @@ import { findPrograms } from "../../src/testing/programs.ts";
 import { scratchFolder } from "../../src/testing/scratch-folder.ts";
 
 const PLANES = {
-  shared: { garbageCollection: true },
+  shared: {},
   second: { apiServerArgs: ["--watch-cache=false"] },
 } satisfies Record<string, ControlPlaneOptions>;
 

@@ -7,12 +7,12 @@ import type { PlaneCall } from "./global-setup.ts";
 
 export type SharedPlane = Pick<ControlPlane, "kubeconfig" | "server" | "ca" | "token" | "kubeconfigFor">;
 
-/** The control plane that all test files share, with garbage collection. Keep to names from `uniqueName`. */
+/** The control plane that all test files share. It has no garbage collector. Keep to names from `uniqueName`. */
 export function sharedPlane(): Promise<SharedPlane> {
   return describePlane("shared");
 }
 
-/** Another shared one, with no watch cache and no garbage collection. Any test may compact it at any time. */
+/** Another shared one, with no watch cache. Any test may compact it at any time. */
 export async function secondPlane(): Promise<SharedPlane & Pick<ControlPlane, "compact">> {
   return { ...(await describePlane("second")), compact: () => ask({ plane: "second", action: "compact" }) };
 }

@@ -85,7 +85,8 @@ test("a user has exactly the given name, and no rights until they are granted", 
 });
 
 test("Pods can be made, and garbage collection empties a deleted namespace", async () => {
-  const { kubeconfig } = await sharedPlane();
+  await using plane = await startControlPlane({ garbageCollection: true });
+  const { kubeconfig } = plane;
   const namespace = uniqueName("doomed");
   await kubectl(kubeconfig, "create", "namespace", namespace);
   await kubectl(kubeconfig, "run", "pod", "--image=none", "-n", namespace);
