@@ -1,4 +1,4 @@
-import type { ObjectKey } from "../api/key.ts";
+import type { KeyOf } from "../api/key.ts";
 import type { AnyKind } from "../api/kind.ts";
 import type { StoredObject } from "../api/object.ts";
 import type { LabelSelector } from "../api/selector.ts";
@@ -35,7 +35,7 @@ export interface ControllerOptions<T extends StoredObject> {
   /** A throw is tried again with backoff; after a `TerminalError`, only on a change. */
   readonly reconcile?: (object: T, ctx: Context<T>) => Result | Promise<Result>;
   /** Best effort: it misses what is deleted while no replica runs. For work that must happen, use `finalize`. */
-  readonly deleted?: (key: ObjectKey, ctx: DeletionContext) => unknown;
+  readonly deleted?: (key: KeyOf<T>, ctx: DeletionContext) => unknown;
   /** Runs in place of `reconcile` while the object terminates. Returning nothing releases the object. */
   readonly finalize?: (object: T, ctx: Context<T>) => Result | Promise<Result>;
   /** The kinds of its children. A change to a child queues its owner, and only children are cached. */

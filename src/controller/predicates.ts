@@ -8,18 +8,21 @@ export type ObjectEvent<T = StoredObject> = Change<T> | { readonly type: "outsid
 /** Says whether an event is worth a reconcile. */
 export type Predicate<T = StoredObject> = (event: ObjectEvent<T>) => boolean;
 
+/** Generic, so that beside one of these in `anyOf`, a predicate of your own still sees the controller's kind. */
+type AnyPredicate = <T extends StoredObject>(event: ObjectEvent<T>) => boolean;
+
 /** Lets an update pass if it changed the spec. For a kind that keeps no generation, every update passes. */
-export const generationChanged: Predicate = (event) => {
+export const generationChanged: AnyPredicate = (event) => {
   const { generation } = event.object.metadata;
   return event.type !== "update" || generation === undefined || generation !== event.old.metadata.generation;
 };
 
 /** Lets an update pass if it changed a label. */
-export const labelsChanged: Predicate = (event) =>
+export const labelsChanged: AnyPredicate = (event) =>
   event.type !== "update" || !jsonEqual(event.old.metadata.labels, event.object.metadata.labels);
 
 /** Lets an update pass if it changed an annotation. */
-export const annotationsChanged: Predicate = (event) =>
+export const annotationsChanged: AnyPredicate = (event) =>
   event.type !== "update" || !jsonEqual(event.old.metadata.annotations, event.object.metadata.annotations);
 
 /** Lets an event pass if one of the predicates does. */
