@@ -1,0 +1,96 @@
+import { execFile } from "node:child_process";
+import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import { Cluster } from "espalier";
+import { ConfigMap } from "espalier/kinds";
+import { installKinds } from "espalier/testing";
+import { beforeAll, expect, test } from "vitest";
+import { Greeting } from "../../examples/greeter.ts";
+import manifest from "../../package.json" with { type: "json" };
+import { scratchFolder } from "../../src/testing/scratch-folder.ts";
+import { sharedPlane, uniqueName } from "../harness/plane.ts";
+import { ROOT, TSC, start } from "./programs.ts";
+
+const GREETER = readFileSync(join(ROOT, "examples/greeter.ts"), "utf8");
+let project: string;
+
+beforeAll(async () => {
+  const folder = await scratchFolder("espalier-package-");
+  const npm = (cwd: string, ...args: string[]) => promisify(execFile)("npm", args, { cwd });
+  // npm 10 runs `prepare` in spite of --ignore-scripts, which would rewrite dist/ under the other tests.
+  const staged = join(folder.path, "staged");
+  cpSync(join(ROOT, "dist"), join(staged, "dist"), { recursive: true });
+  writeFileSync(join(staged, "package.json"), JSON.stringify({ ...manifest, scripts: {} }));
+  const tarball = (await npm(staged, "pack", "--ignore-scripts", "--silent")).stdout.trim();
+
+  project = join(folder.path, "project");
+  mkdirSync(project);
+  await npm(project, "init", "-y");
+  // As npm 11 writes it.
+  await npm(project, "pkg", "set", "type=commonjs");
+  const nodeTypes = `@types/node@${manifest.devDependencies["@types/node"]}`;
+  await npm(project, "install", "--prefer-offline", "--no-audit", "--no-fund", join(staged, tarball), nodeTypes);
+  for (const name of ["greeter.ts", "greeter.mts"]) writeFileSync(join(project, name), GREETER);
+  return () => folder.remove();
+});
+
+function tsc(...args: string[]) {
+  const flags = ["--strict", "--module", "nodenext", "--target", "es2023", "--types", "node", "--pretty", "false"];
+  return start(TSC, [...flags, ...args], project).ended;
+}
+
+test("the example has no cast or type argument, and compiles with every shipped declaration checked", async () => {
+  expect(GREETER).not.toMatch(/\bas\b|\bany\b|[<!]|@ts-/);
+  const entries = Object.keys(manifest.exports).filter((entry) => !entry.endsWith(".json"));
+  const imports = entries.map((entry, index) => `export * as entry${index} from "espalier${entry.slice(1)}";`);
+  writeFileSync(join(project, "entries.ts"), imports.join("\n"));
+  const strictest = ["--exactOptionalPropertyTypes", "--noUncheckedIndexedAccess", "--skipLibCheck", "false"];
+  // With declarations, an exported kind's type must be one that a user can name.
+  const emit = ["--declaration", "--emitDeclarationOnly", "--outDir", "declarations"];
+  expect(await tsc(...strictest, ...emit, "greeter.ts", "entries.ts")).toMatchObject({ code: 0, stdout: "" });
+});
+
+test("a misspelt field or an internal member does not compile", async () => {
+  const slips = {
+    mesage: ["text: greeting.spec.message", "text: greeting.spec.mesage"],
+    dta: ["data: { text", "dta: { text"],
+    namespce: ["metadata: { name, namespace }", "metadata: { name, namespce: namespace }"],
+    lenght: ["setStatus({ length", "setStatus({ lenght"],
+    own: ["owns:", "own:"],
+    transport: ["ctx.cluster.name", "ctx.cluster.transport"],
+  } as const;
+  for (const [word, [right, wrong]] of Object.entries(slips)) {
+    writeFileSync(join(project, `${word}.ts`), GREETER.replace(right, wrong));
+  }
+  const { stdout } = await tsc("--noEmit", "--skipLibCheck", ...Object.keys(slips).map((word) => `${word}.ts`));
+  for (const word of Object.keys(slips)) expect(stdout).toMatch(new RegExp(`^${word}\\.ts.* error .*'${word}'`, "m"));
+});
+
+test.each([
+  { form: "TypeScript", module: "greeter.ts" },
+  { form: "an ES module", source: "greeter.mts", module: "out/greeter.mjs" },
+  { form: "CommonJS", source: "greeter.ts", module: "out/greeter.js" },
+])("espalier run runs the example as $form, and stops cleanly on SIGTERM", async ({ source, module }) => {
+  if (source) expect((await tsc("--noCheck", "--outDir", "out", source)).code).toBe(0);
+  const { kubeconfig } = await sharedPlane();
+  await using cluster = await Cluster.connect({ kubeconfig });
+  const { live } = cluster;
+  await installKinds(cluster, [Greeting]);
+  const key = { name: uniqueName("hello"), namespace: "default" };
+  const greeting = await live.apply(Greeting.of({ metadata: key, spec: { message: "good day" } }));
+
+  const espalier = join(project, "node_modules/.bin/espalier");
+  const { child, output, ended } = start(espalier, ["run", module, "--kubeconfig", kubeconfig], project);
+  await expect.poll(async () => (await live.get(Greeting, key))?.status?.length ?? output.stderr).toBe(8);
+  expect((await live.get(ConfigMap, key))?.data).toEqual({ text: "good day" });
+  await live.delete(greeting);
+  await expect.poll(() => output.stderr).toContain(`${key.name} left home`);
+
+  child.kill("SIGTERM");
+  const { code, stderr } = await ended;
+  expect(code).toBe(0);
+  const lines = stderr.trim().split("\n");
+  expect(lines.filter((line) => !line.startsWith('{"level":"info"'))).toEqual([]);
+  expect(lines.at(-1)).toContain("the manager has stopped");
+});
