@@ -1,7 +1,7 @@
 import { byKey, type ObjectKey } from "../api/key.ts";
 import { groupKind } from "../api/kind.ts";
 import type { StoredObject } from "../api/object.ts";
-import type { ApiServer } from "../client/api-server.ts";
+import type { ApiServer, Caller } from "../client/api-server.ts";
 import type { Author, ListQuery, LocalView, WriteOutcome } from "../client/local-view.ts";
 import type { Resource, Target } from "../client/target.ts";
 import type { Subscriber } from "./change.ts";
@@ -64,24 +64,29 @@ export class Cache implements LocalView {
     return undefined;
   }
 
-  list(resource: Resource, query: ListQuery): Promise<StoredObject[]> | undefined {
+  list(resource: Resource, query: ListQuery, caller: Caller): Promise<StoredObject[]> | undefined {
     for (const informer of this.#kinds.get(resource.groupKind)?.informers ?? []) {
       if (!holdsWhole(informer, resource) || !informer.scope.covers(query)) continue;
-      return readAll(informer, query.namespace).then((objects) =>
+      return readAll(informer, query.namespace, caller).then((objects) =>
         objects.filter((object) => query.labels.matches(object.metadata.labels)).sort(byKey),
       );
     }
     return undefined;
   }
 
-  async lookup(resource: Resource, index: string, value: string, asker: Author | undefined): Promise<StoredObject[]> {
+  async lookup(
+    resource: Resource,
+    index: string,
+    value: string,
+    asker: Caller & { readonly author?: Author | undefined },
+  ): Promise<StoredObject[]> {
     const informers = [...(this.#kinds.get(resource.groupKind)?.informers ?? [])].filter(
       ({ scope }) => scope.full && scope.kind.apiVersion === resource.apiVersion,
     );
-    for (const wanted of [({ owner }: Subscriber) => owner === asker?.controller, () => true]) {
+    for (const wanted of [({ owner }: Subscriber) => owner === asker.author?.controller, () => true]) {
       for (const informer of informers) {
         const indexer = informer.subscribers.indexer(index, wanted);
-        if (indexer) return readIndex(informer, indexer, value);
+        if (indexer) return readIndex(informer, indexer, value, asker);
       }
     }
     const where = `${resource.plural} in cluster "${this.#server.cluster}"`;
@@ -118,11 +123,10 @@ function teach(informer: Informer, target: Target, outcome: WriteOutcome, began:
     case "stored":
       return informer.learnObject(outcome.object, began, receipt);
     case "swept":
-      return outcome.keys.forEach((key) => informer.learnLoss(key, began));
+      return outcome.keys.forEach((key) => informer.learn(key, { type: "doubt" }, began));
     case "deleted":
     case "unknown":
-      if (name !== undefined)
-        informer.learnLoss({ name, namespace }, began, "uid" in outcome ? outcome.uid : undefined);
-      else if (informer.scope.reaches(target)) informer.doubtAll();
+      if (name === undefined) return informer.scope.reaches(target) ? informer.doubtAll() : undefined;
+      return informer.learn({ name, namespace }, outcome.type === "deleted" ? outcome : { type: "doubt" }, began);
   }
 }

@@ -20,6 +20,20 @@ export interface Subscriber {
   readonly indexes?: Readonly<Record<string, Indexer>> | undefined;
   onChange(change: Change, author: Authorship): void;
   onHealth(health: WatchHealth): void;
-  /** Gets what a callback, an index or the transform threw. */
+  /** Gets what a callback, an index or the transform threw. It must not throw. */
   onError(error: Error): void;
+  /** The watch has ended under it, because its cluster was closed. */
+  onStop?(): void;
+}
+
+/** Identity is the UID: a namesake is a deletion and a creation. */
+export function changesBetween(
+  old: StoredObject | undefined,
+  object: StoredObject | undefined,
+  initial: boolean,
+): Change[] {
+  if (old && object && old.metadata.uid === object.metadata.uid) return [{ type: "update", object, old }];
+  const changes: Change[] = old ? [{ type: "delete", object: old }] : [];
+  if (object) changes.push({ type: "create", object, initial });
+  return changes;
 }

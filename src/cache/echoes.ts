@@ -53,23 +53,35 @@ export class WritesInFlight {
 export class Echoes {
   readonly #expected = new Map<string, Receipt[]>();
   readonly #inFlight: WritesInFlight;
+  readonly #whole: boolean;
+  #size = 0;
 
-  constructor(inFlight: WritesInFlight) {
+  /** `whole` says whether the watch keeps whole objects. A trimmed one could hide what another writer changed. */
+  constructor(inFlight: WritesInFlight, whole: boolean) {
     this.#inFlight = inFlight;
+    this.#whole = whole;
+  }
+
+  /** The number of echoes that are awaited. */
+  get size(): number {
+    return this.#size;
   }
 
   expect(receipt: Receipt): void {
-    this.#expected.set(receipt.version, [...(this.#expected.get(receipt.version) ?? []), receipt]);
+    const receipts = this.#expected.get(receipt.version) ?? [];
+    receipts.push(receipt);
+    this.#expected.set(receipt.version, receipts);
+    this.#size++;
   }
 
   /** For events of an unbroken stream only. A new list can fold other writers' changes into ours. */
   authorOf(object: StoredObject, previous: StoredObject | undefined): Authorship {
     const version = object.metadata.resourceVersion;
     const claim = (receipts: readonly (Receipt | undefined)[]) =>
-      receipts.find((receipt) => receipt?.version === version && receipt.caused(previous))?.author;
+      receipts.find((receipt) => receipt?.version === version && receipt.caused(this.#whole ? previous : undefined))
+        ?.author;
 
-    const receipts = this.#expected.get(version);
-    this.#expected.delete(version);
+    const receipts = this.#take(version);
     const author = receipts && claim(receipts);
     if (author) return author;
     const replies = this.#inFlight.replies(object, !previous);
@@ -78,6 +90,18 @@ export class Echoes {
 
   /** Forgets the echoes that can no longer come. */
   sweep(reached: string): void {
-    for (const version of this.#expected.keys()) if (!isNewer(version, reached)) this.#expected.delete(version);
+    for (const version of this.#expected.keys()) if (!isNewer(version, reached)) this.#take(version);
+  }
+
+  clear(): void {
+    this.#expected.clear();
+    this.#size = 0;
+  }
+
+  #take(version: string): Receipt[] | undefined {
+    const receipts = this.#expected.get(version);
+    this.#expected.delete(version);
+    this.#size -= receipts?.length ?? 0;
+    return receipts;
   }
 }

@@ -2,12 +2,13 @@ import { setMaxListeners } from "node:events";
 import type { ObjectKey } from "../api/key.ts";
 import type { StoredObject } from "../api/object.ts";
 import { isNewer, isOrdered } from "../api/resource-version.ts";
-import type { ApiServer } from "../client/api-server.ts";
-import { listPages, type WatchEvent, watchOnce } from "../client/list-watch.ts";
-import type { Authorship, Change, Subscriber } from "./change.ts";
+import type { ApiServer, Caller } from "../client/api-server.ts";
+import { listAll, type WatchEvent, watchOnce } from "../client/list-watch.ts";
+import { changesBetween, type Subscriber } from "./change.ts";
 import { Echoes, type Receipt, type WritesInFlight } from "./echoes.ts";
-import { now, Overlay } from "./overlay.ts";
+import { type News, now, Overlay } from "./overlay.ts";
 import type { WatchScope } from "./scope.ts";
+import { tellSiblings } from "./siblings.ts";
 import { Store } from "./store.ts";
 import { Subscribers } from "./subscribers.ts";
 import { runWatchLoop, type WatchHealth } from "./watch-loop.ts";
@@ -18,6 +19,11 @@ export interface Siblings {
   readonly inFlight: WritesInFlight;
 }
 
+/** Bookmarks come once a minute at best, so news is also tidied after this many pieces. */
+const TIDY_EVERY = 256;
+/** A watch that is this far behind is stuck or parked. A new list is then cheaper than keeping more. */
+const MOST_AHEAD = 10_000;
+
 /** One list-and-watch, and the objects that it keeps. */
 export class Informer {
   readonly scope: WatchScope;
@@ -26,6 +32,8 @@ export class Informer {
   health: WatchHealth = { state: "starting" };
   /** Whether it has been healthy once. */
   synced = false;
+  /** Whether a list has come in. */
+  listed = false;
 
   readonly #server: ApiServer;
   readonly #siblings: Siblings;
@@ -33,8 +41,8 @@ export class Informer {
   readonly #stop = new AbortController();
   readonly #done: Promise<void>;
   #stream: AbortController | undefined;
-  #listed = false;
   #ordered = true;
+  #learnt = 0;
   /** Since when any object at all may differ from what the store shows. */
   #doubtedSince: number | undefined;
 
@@ -42,9 +50,9 @@ export class Informer {
     this.#server = server;
     this.scope = scope;
     this.#siblings = siblings;
-    this.overlay = new Overlay(scope.selective);
+    this.overlay = new Overlay(scope.exhaustive);
     this.subscribers = new Subscribers(this.overlay.store);
-    this.#echoes = new Echoes(siblings.inFlight);
+    this.#echoes = new Echoes(siblings.inFlight, scope.full);
     setMaxListeners(0, this.#stop.signal);
     this.#done = runWatchLoop(
       {
@@ -59,7 +67,13 @@ export class Informer {
 
   /** Whether the store may answer reads. */
   get serving(): boolean {
-    return this.synced && this.#ordered && this.health.state !== "parked" && this.#doubtedSince === undefined;
+    const usable = this.synced && this.#ordered && !this.#stop.signal.aborted;
+    return usable && this.health.state !== "parked" && this.#doubtedSince === undefined;
+  }
+
+  /** How much is kept until the watch catches up. */
+  get ahead(): number {
+    return Math.max(this.overlay.size, this.#echoes.size);
   }
 
   subscribe(subscriber: Subscriber): void {
@@ -70,14 +84,14 @@ export class Informer {
 
   /** Tells a subscriber of every object, as the first list would. */
   replay(subscriber: Subscriber): void {
-    for (const object of this.overlay.watched()) {
-      this.subscribers.changed({ type: "create", object, initial: true }, undefined, subscriber);
-    }
+    const changes = this.overlay.watched().flatMap((object) => changesBetween(undefined, object, true));
+    this.subscribers.changed(changes, undefined, subscriber);
   }
 
   stop(): Promise<void> {
     this.#stop.abort(new Error(`the watch of ${this.scope.toString()} has stopped`));
     this.#stream?.abort();
+    this.subscribers.stopped();
     return this.#done;
   }
 
@@ -89,49 +103,54 @@ export class Informer {
     if (!this.#ordered || !scope.reaches(key)) return;
     const selected = scope.labels.matches(key.labels);
     if (receipt && selected && isNewer(version, overlay.version)) this.#echoes.expect(receipt);
-    if (!selected) return overlay.learn(key, { type: "known", object: undefined, version }, began);
+    if (!selected) return this.learn(key, { type: "known", object: undefined, version }, began);
     // Only the server can judge a field selector, or convert between versions.
     const entry = scope.fields || object.apiVersion !== scope.kind.apiVersion ? undefined : this.#entry(object);
-    overlay.learn(key, entry ? { type: "known", object: entry, version } : { type: "doubt", version }, began);
+    this.learn(key, entry ? { type: "known", object: entry, version } : { type: "doubt", version }, began);
   }
 
-  /** Takes in that an object has been deleted, or without a `uid`, that something may have happened to it. */
-  learnLoss(key: ObjectKey, began: number, uid?: string): void {
+  /** Takes in news of a key from a request that began at `began`. */
+  learn(key: ObjectKey, news: News, began: number): void {
     if (!this.#ordered || !this.scope.reaches(key)) return;
-    this.overlay.learn(key, uid ? { type: "deleted", uid } : { type: "doubt" }, began);
+    this.overlay.learn(key, news, began);
+    if (++this.#learnt % TIDY_EVERY === 0) this.#tidy();
   }
 
   /** Stops serving reads until a new list is in. */
   doubtAll(): void {
     this.#doubtedSince = now();
+    this.overlay.clear();
+    this.#echoes.clear();
     this.#stream?.abort();
   }
 
   /** Asks the server for all in scope, or for one key, in the form in which objects are kept. */
-  async fetch(key?: ObjectKey, signal: AbortSignal = this.#stop.signal): Promise<{ store: Store; version: string }> {
-    const resource = await this.#server.resolve(this.scope.kind, { signal });
-    const result = { store: new Store(), version: "" };
-    for await (const page of listPages(this.#server, this.scope.collection(resource, key), { signal })) {
-      for (const object of page.objects) result.store.set(object.metadata, this.#entry(object));
-      result.version = page.version;
-    }
-    return result;
+  async fetch(
+    key?: ObjectKey,
+    by: AbortSignal | Caller = this.#stop.signal,
+  ): Promise<{ store: Store; version: string }> {
+    const caller = by instanceof AbortSignal ? { signal: by } : by;
+    const collection = this.scope.collection(await this.#server.resolve(this.scope.kind, caller), key);
+    const { items, version } = await listAll(this.#server, collection, caller, (object) => this.#entry(object));
+    const store = new Store();
+    for (const entry of items) if (entry) store.set(entry.metadata, entry);
+    return { store, version };
   }
 
   async #list(): Promise<void> {
     const began = now();
     const { store, version } = await this.fetch();
-    const initial = !this.#listed;
-    this.#listed = true;
+    const initial = !this.listed;
+    this.listed = true;
     this.#ordered = isOrdered(version);
     if (this.#doubtedSince !== undefined && this.#doubtedSince < began) this.#doubtedSince = undefined;
     const changes = this.overlay.replace(store, version, began);
     for (const [old, object] of changes) {
-      const last = (object ?? old) as StoredObject;
-      this.#tellSiblings(last, !object, object?.metadata.resourceVersion ?? version);
+      const { metadata } = (object ?? old) as StoredObject;
+      const sighting = { key: metadata, entry: object, version: object ? metadata.resourceVersion : version, initial };
+      tellSiblings(this, this.#siblings.informers, sighting);
     }
-    for (const [old, object] of changes)
-      for (const change of between(old, object, initial)) this.subscribers.changed(change);
+    this.subscribers.changed(changes.flatMap(([old, object]) => changesBetween(old, object, initial)));
   }
 
   async #watch(progressed: () => void): Promise<void> {
@@ -160,24 +179,9 @@ export class Informer {
     }
     const entry = type === "DELETED" ? undefined : this.#entry(object);
     const old = this.overlay.observe(object.metadata, entry, version);
-    this.#tellSiblings(entry ?? object, type === "DELETED", version);
-    const author: Authorship = entry && this.#echoes.authorOf(entry, old);
-    for (const change of between(old, entry, false)) this.subscribers.changed(change, author);
-  }
-
-  /** A change that one watch reports wakes a reconcile, which must not then read the state before it from another. */
-  #tellSiblings(object: StoredObject, gone: boolean, version: string): void {
-    if (this.#siblings.informers.size === 1) return;
-    const key = object.metadata;
-    for (const sibling of this.#siblings.informers) {
-      if (sibling === this || !sibling.serving || !isNewer(version, sibling.overlay.version)) continue;
-      if (!sibling.scope.reaches(key)) continue;
-      const concerned =
-        sibling.overlay.store.get(key) ?? (!gone && (!this.scope.full || sibling.scope.labels.matches(key.labels)));
-      if (!concerned) continue;
-      if (!gone && this.scope.full) sibling.learnObject(object, 0);
-      else sibling.overlay.learn(key, { type: "doubt", version }, 0);
-    }
+    const labels = entry && (object.metadata.labels ?? {});
+    tellSiblings(this, this.#siblings.informers, { key: object.metadata, entry, version, labels });
+    this.subscribers.changed(changesBetween(old, entry, false), entry && this.#echoes.authorOf(entry, old));
   }
 
   /** An object on which the transform throws is left out, as if the selector did not match it. */
@@ -193,10 +197,12 @@ export class Informer {
   /** Lets go of what is known ahead of the watch, once the watch has passed it. */
   #tidy(): void {
     this.#echoes.sweep(this.overlay.version);
-    if (!this.overlay.sweep()) return;
+    const undated = this.overlay.sweep();
+    if (this.ahead > MOST_AHEAD) return this.doubtAll();
+    if (!undated || !this.serving) return;
     const began = now();
     // Any key will do: a list of one name is the cheapest way to learn the server's version.
-    this.fetch({ name: "-" }).then(
+    this.fetch({ name: "-", namespace: this.scope.namespace ?? "default" }).then(
       ({ version }) => this.overlay.date(version, began),
       () => {}, // The next bookmark tries again.
     );
@@ -211,12 +217,4 @@ export class Informer {
     const reason = (of: WatchHealth) => ("error" in of ? of.error.message : "");
     if (before.state !== next.state || reason(before) !== reason(next)) this.subscribers.health(next);
   }
-}
-
-/** Identity is the UID: a namesake is a deletion and a creation. */
-function between(old: StoredObject | undefined, object: StoredObject | undefined, initial: boolean): Change[] {
-  if (old && object && old.metadata.uid === object.metadata.uid) return [{ type: "update", object, old }];
-  const changes: Change[] = old ? [{ type: "delete", object: old }] : [];
-  if (object) changes.push({ type: "create", object, initial });
-  return changes;
 }

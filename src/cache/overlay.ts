@@ -36,11 +36,16 @@ export class Overlay {
   version = "";
   readonly #marks = new Map<string, Mark>();
   readonly #doubted = new Set<Mark>();
-  readonly #selective: boolean;
+  readonly #exhaustive: boolean;
 
-  /** A selective watch also reports a deletion when an object leaves its selector, from where it may return. */
-  constructor(selective: boolean) {
-    this.#selective = selective;
+  /** A watch that is not exhaustive also reports a deletion when an object leaves its scope, to which it may return. */
+  constructor(exhaustive: boolean) {
+    this.#exhaustive = exhaustive;
+  }
+
+  /** The number of keys with news. */
+  get size(): number {
+    return this.#marks.size;
   }
 
   /** Takes in news from a request that began at `began`. */
@@ -67,7 +72,7 @@ export class Overlay {
     }
     mark.watched = object;
     const { news } = mark;
-    const echoed = news.type === "deleted" && !object && !this.#selective && previous?.metadata.uid === news.uid;
+    const echoed = news.type === "deleted" && !object && this.#exhaustive && previous?.metadata.uid === news.uid;
     if (echoed || this.#passed(news)) this.#drop(mark);
     else this.#show(mark);
     return previous;
@@ -117,6 +122,11 @@ export class Overlay {
       else undated ||= mark.news.version === undefined;
     }
     return undated;
+  }
+
+  /** Drops all news. The store must not be read until a list that begins after this is in. */
+  clear(): void {
+    for (const mark of this.#marks.values()) this.#drop(mark);
   }
 
   /** Dates the news that came before a request which found the server at `version`. */

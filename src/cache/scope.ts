@@ -46,6 +46,11 @@ export class WatchScope {
     return this.labels.text !== "" || this.fields !== "";
   }
 
+  /** Whether an object that goes from the watch is gone from the server. A transform can drop one by throwing. */
+  get exhaustive(): boolean {
+    return !this.selective && !this.#shape.transform;
+  }
+
   /** For scopes of one kind. */
   equals(other: WatchScope): boolean {
     return (

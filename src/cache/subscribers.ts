@@ -1,6 +1,6 @@
 import { formatKey } from "../api/key.ts";
 import type { StoredObject } from "../api/object.ts";
-import { messageOf } from "../support/errors.ts";
+import { messageOf, toError } from "../support/errors.ts";
 import type { Authorship, Change, Subscriber } from "./change.ts";
 import type { Indexer, Store } from "./store.ts";
 import type { WatchHealth } from "./watch-loop.ts";
@@ -21,7 +21,8 @@ export class Subscribers {
   add(subscriber: Subscriber): void {
     const indexers = new Map<string, Indexer>();
     for (const [name, index] of Object.entries(subscriber.indexes ?? {})) {
-      const indexer: Indexer = (object) => guarded(subscriber, `the index "${name}"`, object, () => index(object));
+      const indexer: Indexer = (object) =>
+        guarded(subscriber, `the index "${name}"`, object, () => copyOf(index(object)));
       this.#store.addIndex(indexer);
       indexers.set(name, indexer);
     }
@@ -41,20 +42,39 @@ export class Subscribers {
     return undefined;
   }
 
-  changed(change: Change, author?: Authorship, only?: Subscriber): void {
+  changed(changes: readonly Change[], author?: Authorship, only?: Subscriber): void {
     // A copy, because one that joins during the loop has been told of this state already.
-    for (const subscriber of only ? [only] : [...this.#indexers.keys()]) {
-      guarded(subscriber, "a handler", change.object, () => subscriber.onChange(change, author));
+    const subscribers = only ? [only] : [...this.#indexers.keys()];
+    for (const change of changes) {
+      for (const subscriber of subscribers) {
+        if (!this.#indexers.has(subscriber)) continue;
+        guarded(subscriber, "a handler", change.object, () => subscriber.onChange(change, author));
+      }
     }
   }
 
   health(health: WatchHealth): void {
-    for (const subscriber of this.#indexers.keys()) subscriber.onHealth(health);
+    for (const subscriber of this.#indexers.keys()) {
+      try {
+        subscriber.onHealth(health);
+      } catch (thrown) {
+        subscriber.onError(toError(thrown));
+      }
+    }
+  }
+
+  stopped(): void {
+    for (const subscriber of this.#indexers.keys()) subscriber.onStop?.();
   }
 
   transformFailed(object: StoredObject, thrown: unknown): void {
     for (const subscriber of this.#indexers.keys()) subscriber.onError(failure("the transform", object, thrown));
   }
+}
+
+/** Whatever is neither text nor a list throws here, and not halfway through a change to the store. */
+function copyOf(values: ReturnType<Indexer>): ReturnType<Indexer> {
+  return typeof values === "string" || values === undefined ? values : [...(values ?? [])];
 }
 
 function guarded<T>(subscriber: Subscriber, what: string, object: StoredObject, run: () => T): T | undefined {

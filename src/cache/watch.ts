@@ -2,6 +2,7 @@ import type { Frozen } from "../api/json.ts";
 import { byKey, type ObjectKey } from "../api/key.ts";
 import type { KindRef } from "../api/kind.ts";
 import type { StoredObject } from "../api/object.ts";
+import { toError } from "../support/errors.ts";
 import { deferred } from "../support/wait.ts";
 import type { Cache } from "./cache.ts";
 import type { Change, Subscriber } from "./change.ts";
@@ -80,19 +81,35 @@ export function startWatch(
   const { indexes, onChange, onError = (error) => process.emitWarning(error) } = options;
   const ready = deferred();
   ready.promise.catch(() => {}); // Nobody has to wait for it.
+  let stopped = false;
+  const report = (error: Error) => {
+    try {
+      onError(error);
+    } catch (thrown) {
+      process.emitWarning(toError(thrown));
+    }
+  };
+  const handle = async (change: Change) => {
+    try {
+      await onChange?.(change);
+    } catch (thrown) {
+      report(failure("a handler", change.object, thrown));
+    }
+  };
   const subscriber: Subscriber = {
     indexes,
-    onError,
-    onChange(change) {
-      const result = onChange?.(change);
-      if (result instanceof Promise)
-        result.catch((thrown: unknown) => onError(failure("a handler", change.object, thrown)));
+    onError: report,
+    // A watch that is shared replays its objects at once, before the caller has the handle that a handler may use.
+    onChange: (change) => onChange && queueMicrotask(() => void (stopped || handle(change))),
+    onHealth: (health) => ("error" in health ? report(health.error) : ready.resolve()),
+    onStop() {
+      stopped = true;
+      ready.reject(new Error(`the watch of ${kind.kind} was stopped before it was ready`));
     },
-    onHealth: (health) => ("error" in health ? onError(health.error) : ready.resolve()),
   };
   const subscription = cache.subscribe(new WatchScope(kind, options), subscriber);
   const stop = () => {
-    ready.reject(new Error(`the watch of ${kind.kind} was stopped before it was ready`));
+    subscriber.onStop?.();
     return subscription.release();
   };
   return { ...readerOf(subscription.informer, subscriber), ready: ready.promise, stop, [Symbol.asyncDispose]: stop };

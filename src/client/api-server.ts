@@ -17,6 +17,8 @@ export interface Caller {
   readonly log?: Logger | undefined;
   /** Throws if no write may start now. */
   readonly gate?: (() => void) | undefined;
+  /** Throws if no request is worth trying. */
+  readonly precheck?: (() => void) | undefined;
 }
 
 export interface Call {
@@ -25,6 +27,8 @@ export interface Call {
   readonly method: Request["method"];
   /** A raw request gives a path. */
   readonly target: Target | string;
+  /** For messages, where the path lacks it, as that of a create does. */
+  readonly name?: string | undefined;
   readonly query?: Query | undefined;
   readonly body?: unknown;
   readonly contentType?: string | undefined;
@@ -56,6 +60,7 @@ export class ApiServer {
 
   /** The body is parsed if it is JSON, and text otherwise. */
   async send(call: Call, caller: Caller): Promise<Reply<unknown>> {
+    caller.precheck?.();
     let reply: Reply;
     try {
       reply = await this.#transport.request(toRequest(call, caller));
@@ -115,9 +120,11 @@ export class ApiServer {
     return new ApiError(this.#cannot(call, why), { code: 0, reason: "NoReply" });
   }
 
-  #cannot({ verb, target }: Call, why: string): string {
+  #cannot({ verb, target, name }: Call, why: string): string {
     const what =
-      typeof target === "string" ? `${target} in cluster "${this.cluster}"` : describeTarget(target, this.cluster);
+      typeof target === "string"
+        ? `${target} in cluster "${this.cluster}"`
+        : describeTarget({ ...target, name: target.name ?? name }, this.cluster);
     return `cannot ${verb} ${what}: ${why}`;
   }
 
@@ -155,8 +162,8 @@ function escapeCharacter(character: string): string {
   return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
 }
 
-function writesSecret({ target, body }: Call): boolean {
-  if (body === undefined) return false;
+function writesSecret({ method, target, body }: Call): boolean {
+  if (body === undefined || method === "DELETE") return false;
   return typeof target === "string" ? /\/secrets\b/.test(target) : isSecret(target.resource);
 }
 

@@ -1,4 +1,5 @@
 import { hasCode, isUnknownKind } from "../api/errors.ts";
+import { valueAt } from "../api/json.ts";
 import type { KeyOf } from "../api/key.ts";
 import type { KindRef } from "../api/kind.ts";
 import type { KubeObject, Stored, StoredObject } from "../api/object.ts";
@@ -7,7 +8,7 @@ import { formatFieldSelector, Selector } from "../api/selector.ts";
 import type { Scale } from "../kinds/index.ts";
 import type { Logger } from "../support/log.ts";
 import type { Call } from "./api-server.ts";
-import { type Collection, listPages } from "./list-watch.ts";
+import { listAll } from "./list-watch.ts";
 import { withMicroTimes } from "./micro-time.ts";
 import type {
   ApplyOptions,
@@ -56,20 +57,24 @@ export class Client {
     const fields = formatFieldSelector(options.fieldSelector);
     const resource = await this.resolve(kind, options);
     const namespace = (resource.namespaced && options.namespace) || undefined;
-    const known = this.#sender.cached ? this.#sender.view.list(resource, { namespace, labels, fields }) : undefined;
+    const sender = this.#sender;
+    const caller = sender.callerFor(options);
+    const known = sender.cached && sender.view.list(resource, { namespace, labels, fields }, caller);
+    if (known) return (await known) as T[];
     const collection = { resource, namespace, labelSelector: labels.text, fieldSelector: fields };
-    return (await (known ?? this.#listLive(collection, options))) as T[];
+    return (await listAll(sender.server, collection, caller, (object) => sender.present(object) as T)).items;
   }
 
   /** The watched objects that a declared index files under `value`. */
   async lookup<T extends StoredObject>(kind: KindRef<T>, index: string, value: string): Promise<T[]> {
-    return (await this.#sender.view.lookup(await this.resolve(kind), index, value, this.#sender.scope.author)) as T[];
+    return (await this.#sender.view.lookup(await this.resolve(kind), index, value, this.#sender.scope)) as T[];
   }
 
   async create<O extends KubeObject>(object: O, options: WriteOptions = {}): Promise<Stored<O>> {
     const target = collectionOf(await this.resolve(object, options), object.metadata);
-    const call = this.#writeCall("create", "POST", target, object, options);
-    return (await this.#sender.write(call, { ...target, name: object.metadata.name || undefined }, options)) as never;
+    const name = object.metadata.name || undefined;
+    const call = { ...this.#writeCall("create", "POST", target, object, options), name };
+    return (await this.#sender.write(call, { ...target, name }, options)) as never;
   }
 
   /** Replaces the object. Its `resourceVersion` is a precondition. */
@@ -85,13 +90,7 @@ export class Client {
   /** One server-side apply, sent whether or not anything differs. */
   async apply<O extends KubeObject>(object: O, options: ApplyOptions = {}): Promise<Stored<O>> {
     const target = await this.#target(object, options);
-    // The server would keep the keys that a later apply drops from stringData.
-    const body = withoutStringData(
-      object.metadata.managedFields
-        ? { ...object, metadata: { ...object.metadata, managedFields: undefined } }
-        : object,
-    );
-    const call = this.#writeCall("apply", "PATCH", target, body, options, "application/apply-patch+yaml");
+    const call = this.#writeCall("apply", "PATCH", target, applyBody(object), options, "application/apply-patch+yaml");
     return (await this.#sender.write(call, target, options)) as never;
   }
 
@@ -124,6 +123,9 @@ export class Client {
       fieldSelector: formatFieldSelector(options.fieldSelector),
     };
     const target = collectionOf(await this.resolve(kind, options), options);
+    if (options.namespace && !target.namespace) {
+      throw new Error(`${kind.kind} is not namespaced, so this would delete in the whole cluster; drop the namespace`);
+    }
     const call = { verb: "delete all", method: "DELETE", target, query, body: deleteBody(options) } as const;
     await this.#sender.write(call, target, options);
   }
@@ -212,24 +214,20 @@ export class Client {
     };
     return { verb, method, target, query, body: withMicroTimes(target.resource, body), contentType: type };
   }
-
-  async #listLive(collection: Collection, options: RequestOptions): Promise<unknown[]> {
-    const sender = this.#sender;
-    sender.scope.precheck?.();
-    const readAll = async (limit?: number) => {
-      const all: unknown[] = [];
-      for await (const { objects } of listPages(sender.server, collection, sender.callerFor(options), limit)) {
-        for (const object of objects) all.push(sender.present(object));
-      }
-      return all;
-    };
-    // If the snapshot expires between two pages, one request without pages cannot meet the same end.
-    return readAll().catch((error: unknown) => (hasCode(error, 410) ? readAll(0) : Promise.reject(error)));
-  }
 }
 
 function unlessAbsent(error: unknown): undefined {
   if (!hasCode(error, 404) || isUnknownKind(error)) throw error;
+}
+
+function applyBody(object: KubeObject): KubeObject {
+  const { metadata } = object;
+  const body = metadata.managedFields ? { ...object, metadata: { ...metadata, managedFields: undefined } } : object;
+  // What is not text is left for the server to refuse, since its message is redacted and the encoder's is not.
+  const texts = Object.values(valueAt(body, "stringData") ?? {});
+  if (texts.some((text) => text !== undefined && typeof text !== "string")) return body;
+  // The server would keep the keys that a later apply drops from stringData.
+  return withoutStringData(body);
 }
 
 function deleteBody(options: DeleteOptions, object?: KubeObject): object {

@@ -1,12 +1,18 @@
 import { ApiError, hasCode } from "../api/errors.ts";
 import { groupKind, type KindRef } from "../api/kind.ts";
-import { abortable } from "../support/wait.ts";
+import { abortable, endsWithin } from "../support/wait.ts";
 import type { Reply } from "./exchange.ts";
 import { groupVersionPath, type Resource } from "./target.ts";
 
 interface Server {
   readonly cluster: string;
-  send(call: { verb: string; method: "GET"; target: string }, caller: object): Promise<Reply<unknown>>;
+  send(call: { verb: string; method: "GET"; target: string }, caller: Asker): Promise<Reply<unknown>>;
+}
+
+interface Asker {
+  readonly signal?: AbortSignal | undefined;
+  readonly timeout?: number | undefined;
+  readonly precheck?: (() => void) | undefined;
 }
 
 interface ResourceList {
@@ -15,18 +21,25 @@ interface ResourceList {
 
 type Served = ReadonlyMap<string, Resource>;
 
+/** One request that all who ask share. It is given up with the last of them. */
+interface Load {
+  readonly served: Promise<Served>;
+  readonly abort: AbortController;
+  waiting: number;
+}
+
 /** Finds where kinds are served, one API version at a time and only when asked. A miss is never remembered. */
 export class Discovery {
   readonly #server: Server;
   readonly #known = new Map<string, Served>();
-  readonly #loading = new Map<string, Promise<Served>>();
+  readonly #loading = new Map<string, Load>();
 
   constructor(server: Server) {
     this.#server = server;
   }
 
-  resolve(kind: KindRef, { signal }: { signal?: AbortSignal | undefined }): Resource | Promise<Resource> {
-    return this.#known.get(kind.apiVersion)?.get(kind.kind) ?? this.#find(kind, signal);
+  resolve(kind: KindRef, asker: Asker): Resource | Promise<Resource> {
+    return this.#known.get(kind.apiVersion)?.get(kind.kind) ?? this.#find(kind, asker);
   }
 
   /** Forgets a kind that has stopped being served, and returns the error that says so. */
@@ -35,24 +48,44 @@ export class Discovery {
     return this.#unknown(kind, verb);
   }
 
-  async #find(kind: KindRef, signal: AbortSignal | undefined): Promise<Resource> {
+  async #find(kind: KindRef, { signal, timeout, precheck }: Asker): Promise<Resource> {
     const { apiVersion } = kind;
     if (!apiVersion || !kind.kind) throw new Error("the object has no apiVersion or kind; build it with Kind.of()");
-    let loading = this.#loading.get(apiVersion);
-    if (!loading) {
-      loading = this.#load(apiVersion).finally(() => this.#loading.delete(apiVersion));
-      this.#loading.set(apiVersion, loading);
+    signal?.throwIfAborted();
+    precheck?.();
+    const load = this.#loading.get(apiVersion) ?? this.#begin(apiVersion);
+    load.waiting++;
+    try {
+      const served = abortable(load.served, signal);
+      if (timeout !== undefined && !(await endsWithin(served, timeout))) {
+        throw new ApiError(this.#cannot(kind, "find", `no reply within ${timeout / 1000} s`), {
+          code: 0,
+          reason: "Unreachable",
+        });
+      }
+      const resource = (await served).get(kind.kind);
+      if (!resource) throw this.#unknown(kind, "find");
+      return resource;
+    } finally {
+      if (--load.waiting === 0) {
+        this.#loading.delete(apiVersion);
+        load.abort.abort();
+      }
     }
-    const resource = (await abortable(loading, signal)).get(kind.kind);
-    if (!resource) throw this.#unknown(kind, "find");
-    return resource;
   }
 
-  async #load(apiVersion: string): Promise<Served> {
+  #begin(apiVersion: string): Load {
+    const abort = new AbortController();
+    const load = { served: this.#load(apiVersion, abort.signal), abort, waiting: 0 };
+    this.#loading.set(apiVersion, load);
+    return load;
+  }
+
+  async #load(apiVersion: string, signal: AbortSignal): Promise<Served> {
     const served = new Map<string, Resource>();
     try {
       const call = { verb: "discover", method: "GET", target: groupVersionPath(apiVersion) } as const;
-      const { resources = [] } = (await this.#server.send(call, {})).body as ResourceList;
+      const { resources = [] } = (await this.#server.send(call, { signal })).body as ResourceList;
       for (const { name: plural, kind, namespaced } of resources) {
         if (plural.includes("/")) continue;
         const subresources = resources.flatMap(({ name }) =>
@@ -74,9 +107,12 @@ export class Discovery {
     return served;
   }
 
-  #unknown({ apiVersion, kind }: KindRef, verb: string): ApiError {
+  #unknown(kind: KindRef, verb: string): ApiError {
     const why = "the server does not serve that kind; install its CRD, or check the kind and apiVersion";
-    const message = `cannot ${verb} ${kind} (${apiVersion}) in cluster "${this.#server.cluster}": ${why}`;
-    return new ApiError(message, { code: 404, reason: "UnknownKind" });
+    return new ApiError(this.#cannot(kind, verb, why), { code: 404, reason: "UnknownKind" });
+  }
+
+  #cannot({ apiVersion, kind }: KindRef, verb: string, why: string): string {
+    return `cannot ${verb} ${kind} (${apiVersion}) in cluster "${this.#server.cluster}": ${why}`;
   }
 }

@@ -1,4 +1,4 @@
-import { ApiError } from "../api/errors.ts";
+import { ApiError, hasCode } from "../api/errors.ts";
 import type { StoredObject } from "../api/object.ts";
 import { messageOf } from "../support/errors.ts";
 import type { ApiServer, Call, Caller } from "./api-server.ts";
@@ -15,9 +15,8 @@ export interface Collection {
   readonly metadataOnly?: boolean | undefined;
 }
 
-export interface Page {
-  readonly objects: StoredObject[];
-  /** The same on every page of one list. */
+export interface Listing<T> {
+  readonly items: T[];
   readonly version: string;
 }
 
@@ -31,21 +30,29 @@ interface WireList {
   readonly items?: StoredObject[] | null;
 }
 
-/** A consistent list, a page at a time. */
-export async function* listPages(
+const PAGE = 500;
+
+/** A consistent list. `keep` gets each object as its page comes, so that what it drops is never all held at once. */
+export async function listAll<T>(
   server: ApiServer,
   collection: Collection,
   caller: Caller,
-  limit = 500,
-): AsyncGenerator<Page> {
-  let next: string | undefined;
-  do {
-    const call = toCall("list", collection, { limit, continue: next });
-    const { metadata, items } = (await server.send(call, caller)).body as WireList;
-    const objects = (items ?? []).map((item) => withKind(item, collection.resource));
-    yield { objects, version: metadata.resourceVersion ?? "" };
-    next = metadata.continue;
-  } while (next);
+  keep: (object: StoredObject) => T,
+): Promise<Listing<T>> {
+  const inPagesOf = async (limit: number | undefined) => {
+    const items: T[] = [];
+    let page: WireList | undefined;
+    do {
+      const call = toCall("list", collection, { limit, continue: page?.metadata.continue });
+      page = (await server.send(call, caller)).body as WireList;
+      for (const item of page.items ?? []) items.push(keep(withKind(item, collection.resource)));
+    } while (page.metadata.continue);
+    return { items, version: page.metadata.resourceVersion ?? "" };
+  };
+  // If the snapshot expires between two pages, one request without pages cannot meet the same end.
+  return inPagesOf(PAGE).catch((error: unknown) =>
+    hasCode(error, 410) ? inPagesOf(undefined) : Promise.reject(error),
+  );
 }
 
 export interface WatchRequest {

@@ -1,6 +1,7 @@
 import type { ObjectKey } from "../api/key.ts";
 import type { StoredObject } from "../api/object.ts";
 import type { Selector } from "../api/selector.ts";
+import type { Caller } from "./api-server.ts";
 import type { Resource, Target } from "./target.ts";
 
 /** The reconcile on whose behalf a write is made. */
@@ -14,7 +15,7 @@ export type WriteOutcome =
   | {
       readonly type: "stored";
       readonly object: StoredObject;
-      /** Whether the step from `previous` to the stored version can be told to be this write's doing. */
+      /** Whether the step to the stored version is this write's doing. `previous` is the whole version before it. */
       readonly caused: (previous: StoredObject | undefined) => boolean;
     }
   | { readonly type: "deleted"; readonly uid: string }
@@ -36,8 +37,13 @@ export interface LocalView {
   /** `null` if the object is known to be absent, and `undefined` if only the server can tell. */
   get(resource: Resource, key: ObjectKey): StoredObject | null | undefined;
   /** `undefined` if no watch holds the whole answer. */
-  list(resource: Resource, query: ListQuery): Promise<StoredObject[]> | undefined;
-  lookup(resource: Resource, index: string, value: string, asker: Author | undefined): Promise<StoredObject[]>;
+  list(resource: Resource, query: ListQuery, caller: Caller): Promise<StoredObject[]> | undefined;
+  lookup(
+    resource: Resource,
+    index: string,
+    value: string,
+    asker: Caller & { readonly author?: Author | undefined },
+  ): Promise<StoredObject[]>;
   /** Call before a write goes out, and call the result when it has ended. */
   beginWrite(target: Target, author: Author | undefined): (outcome: WriteOutcome) => void;
 }

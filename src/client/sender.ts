@@ -12,8 +12,6 @@ import { outcomeOfError, outcomeOfReply } from "./write-outcome.ts";
 export interface ClientScope extends Caller {
   readonly fieldManager?: string | undefined;
   readonly author?: Author | undefined;
-  /** Throws if the request is not worth trying. */
-  readonly precheck?: (() => void) | undefined;
 }
 
 /** Sends a client's calls within its scope, and tells the cache what became of each write. */
@@ -35,12 +33,11 @@ export class Sender {
     const { scope } = this;
     if (!signal && timeout === undefined) return scope;
     const both = signal && scope.signal ? AbortSignal.any([signal, scope.signal]) : (signal ?? scope.signal);
-    return { signal: both, timeout, log: scope.log, gate: scope.gate };
+    return { signal: both, timeout, log: scope.log, gate: scope.gate, precheck: scope.precheck };
   }
 
   /** For a call that changes no object. */
   async read(call: Call, options: RequestOptions): Promise<unknown> {
-    this.scope.precheck?.();
     return this.present((await this.server.send(call, this.callerFor(options))).body);
   }
 
@@ -50,17 +47,17 @@ export class Sender {
     changes: Target,
     options: RequestOptions & { dryRun?: boolean | undefined },
   ): Promise<unknown> {
-    if (options.dryRun) return this.read(call, options);
+    if (options.dryRun || call.query?.["dryRun"]) return this.read(call, options);
     const caller = this.callerFor(options);
     caller.signal?.throwIfAborted();
     caller.gate?.();
-    this.scope.precheck?.();
+    caller.precheck?.();
     const end = this.view.beginWrite(changes, this.scope.author);
     let reply: Reply<unknown>;
     try {
       reply = await this.server.send(call, caller);
     } catch (error) {
-      end(outcomeOfError(error, changes));
+      end(outcomeOfError(call, changes, error));
       throw error;
     }
     const slim = toSlim(reply.body);

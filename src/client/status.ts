@@ -32,7 +32,8 @@ const CAUSES_WITHOUT_VALUES = new Set(["FieldValueRequired", "FieldValueForbidde
  */
 export function redactedMessage({ code, reason, message, details }: Status, sent: unknown): string {
   if ([401, 403, 404, 409, 413, 429].includes(code)) return withoutValuesOf(sent, message);
-  const fields = (details?.causes ?? []).map((cause) => {
+  const fields = (details?.causes ?? []).flatMap((cause) => {
+    if (!cause.field) return [];
     const plain = CAUSES_WITHOUT_VALUES.has(cause.reason ?? "");
     return `${cause.field}: ${plain ? cause.message : "invalid value"}`;
   });

@@ -28,14 +28,14 @@ type Named = Partial<Record<keyof ObjectKey, string | undefined>>;
 /** The collection in which an object lives. A namespace on a cluster-scoped object is ignored, as the server does. */
 export function collectionOf(resource: Resource, { name, namespace }: Named): Target {
   if (!resource.namespaced) return { resource };
-  if (namespace) return { resource, namespace };
+  if (namespace) return { resource, namespace: checked("namespace", namespace) };
   throw new Error(`${resource.kind}${name ? ` "${name}"` : ""} has no namespace; the kind is namespaced, so give one`);
 }
 
 export function targetOf(resource: Resource, key: Named, subresource?: string): ObjectTarget {
   // Without this check, a request about one object would be about all of them.
   if (!key.name) throw new Error(`${resource.kind} has no name; give one`);
-  return { resource, namespace: collectionOf(resource, key).namespace, name: key.name, subresource };
+  return { resource, namespace: collectionOf(resource, key).namespace, name: checked("name", key.name), subresource };
 }
 
 export function groupVersionPath(apiVersion: string): string {
@@ -55,11 +55,16 @@ export function pathOf({ resource, namespace, name, subresource }: Target): stri
 }
 
 function segment(what: string, text: string): string {
-  if (text === "" || text === "." || text === ".." || /[/%]/.test(text)) {
-    const rule = 'it may not be empty, "." or "..", or contain "/" or "%"';
+  return encodeURIComponent(checked(what, text));
+}
+
+/** Targets are checked as they are made, so that the cache never hears of a key that it could not ask for. */
+function checked(what: string, text: string): string {
+  if (text === "" || text === "." || text === ".." || /[/%\p{Surrogate}]/u.test(text)) {
+    const rule = 'it may not be empty, "." or "..", or contain "/", "%" or half of a character';
     throw new Error(`the ${what} ${JSON.stringify(text)} cannot be a path segment: ${rule}`);
   }
-  return encodeURIComponent(text);
+  return text;
 }
 
 export type Query = Readonly<Record<string, string | number | boolean | undefined>>;

@@ -1,9 +1,9 @@
 import { ApiError } from "../api/errors.ts";
-import { fieldOf, isJsonObject, type JsonObject, setField, valueAt } from "../api/json.ts";
-import { mergePatchBetween } from "../api/merge-patch.ts";
+import { fieldOf, isJsonObject, type JsonObject, jsonEqual, setField, toDraft, valueAt } from "../api/json.ts";
 import type { StoredObject } from "../api/object.ts";
 import type { Call } from "./api-server.ts";
 import type { WriteOutcome } from "./local-view.ts";
+import type { JsonPatchStep } from "./options.ts";
 import type { Target } from "./target.ts";
 
 const UNKNOWN: WriteOutcome = { type: "unknown" };
@@ -30,10 +30,13 @@ export function outcomeOfReply(call: Call, target: Target, status: number, reply
   return { type: "stored", object, caused: causation(call, status, object) };
 }
 
-export function outcomeOfError(error: unknown, target: Target): WriteOutcome {
+export function outcomeOfError({ method }: Call, target: Target, error: unknown): WriteOutcome {
   if (!(error instanceof ApiError)) return UNKNOWN;
-  if (error.code === 404 || error.code === 409) return target.name === undefined ? REFUSED : UNKNOWN;
-  return error.reason === "Unreachable" || (error.code >= 400 && error.code < 500) ? REFUSED : UNKNOWN;
+  if (error.reason === "Unreachable") return REFUSED;
+  if (error.code < 400 || error.code >= 500) return UNKNOWN;
+  // A delete-all stops at the first object that it may not delete, and those before it are gone.
+  if (target.name === undefined) return method === "DELETE" ? UNKNOWN : REFUSED;
+  return error.code === 404 || error.code === 409 ? UNKNOWN : REFUSED;
 }
 
 function isHeld(object: StoredObject): boolean {
@@ -47,37 +50,40 @@ function causation({ method, body }: Call, status: number, object: StoredObject)
   if (status === 201) return always;
   if (method === "DELETE") return never;
   const guard = valueAt(body, "metadata", "resourceVersion");
-  if (guard) return guard === object.metadata.resourceVersion ? never : always;
+  if (guard && guard !== "0") return guard === object.metadata.resourceVersion ? never : always;
   return (previous) => {
     if (!previous) return false;
-    const { metadata, ...change } = mergePatchBetween(previous, object) ?? {};
-    const { resourceVersion: _, generation: __, ...metadataChange } = isJsonObject(metadata) ? metadata : {};
-    const named = Array.isArray(body) ? fieldsOfJsonPatch(body) : body;
-    return isWithin(change, named) && isWithin(metadataChange, valueAt(named, "metadata") ?? {});
+    const { resourceVersion, generation } = object.metadata;
+    const before = { ...previous, metadata: { ...previous.metadata, resourceVersion, generation } };
+    return explains(Array.isArray(body) ? valuesOfJsonPatch(body as JsonPatchStep[]) : body, before, object);
   };
 }
 
 const always = () => true;
 const never = () => false;
 
-/** Whether a write names every field that changed. */
-function isWithin(change: unknown, named: unknown): boolean {
-  if (named === undefined) return false;
-  if (!isJsonObject(change) || !isJsonObject(named)) return true;
-  return Object.keys(change).every((key) => isWithin(change[key], fieldOf(named, key)));
+/** Whether every value that changed became what a write sent for it. If another writer did just that, it is no news. */
+function explains(sent: unknown, before: unknown, after: unknown): boolean {
+  if (jsonEqual(before, after)) return true;
+  if (!isJsonObject(sent)) return jsonEqual(sent, after ?? null);
+  // A JSON patch reaches into a list by position.
+  const [from, to] = [{ ...(before as JsonObject) }, { ...(after as JsonObject) }];
+  const keys = Object.keys({ ...from, ...to });
+  return keys.length > 0 && keys.every((key) => explains(fieldOf(sent, key), fieldOf(from, key), fieldOf(to, key)));
 }
 
-function fieldsOfJsonPatch(steps: unknown[]): JsonObject {
-  const fields: JsonObject = {};
-  for (const { op, path } of steps as { op: string; path: string }[]) {
-    if (op === "test") continue;
+/** The values that a JSON patch sets, shaped like a merge patch. */
+function valuesOfJsonPatch(steps: JsonPatchStep[]): JsonObject {
+  const values: JsonObject = {};
+  for (const { op, path, value = null } of steps) {
+    if (op !== "add" && op !== "replace" && op !== "remove") continue;
     const keys = path.split("/").map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~"));
-    let at: unknown = fields;
+    let at: unknown = values;
     for (let depth = 1; depth < keys.length && isJsonObject(at); depth++) {
       const key = keys[depth] ?? "";
-      setField(at, key, depth === keys.length - 1 ? true : (fieldOf(at, key) ?? {}));
+      setField(at, key, depth === keys.length - 1 ? toDraft(value) : (fieldOf(at, key) ?? {}));
       at = fieldOf(at, key);
     }
   }
-  return fields;
+  return values;
 }
