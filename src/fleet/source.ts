@@ -21,6 +21,8 @@ export interface FleetSource {
 export interface FleetSourceContext {
   readonly home: Cluster;
   readonly log: Logger;
+  /** What the names of the source's clusters are to start with. `combineFleets` sets it. */
+  readonly namePrefix?: string | undefined;
   /** Aborts once the manager's reconciles have ended. */
   readonly signal: AbortSignal;
   /** Replaces the whole membership. No reconcile runs before the first call. A cluster that left may be closed at once. */

@@ -1,0 +1,71 @@
+import { isJsonObject, valueAt } from "../api/json.ts";
+import { kubeconfigFields } from "../client/kubeconfig-entries.ts";
+import { messageOf } from "../support/errors.ts";
+import { type Allowance, type Login, refusal } from "./access.ts";
+
+/** Argo CD's address for the cluster that it runs in, which it reaches with its own account. */
+export function isInCluster(server: string): boolean {
+  return /^https:\/\/kubernetes\.default\.svc\/?$/.test(server.trim());
+}
+
+/** Translates the `server` and `config` of an Argo CD cluster Secret. */
+export function argoLogin(server: string, configText: string, allow: readonly Allowance[]): Login {
+  const config = parseConfig(configText);
+  const at = (...path: string[]) => valueAt(config, ...path);
+  // These would be refused later too, but under names that the Secret does not have.
+  const refuse = (allowance: Allowance, ...path: string[]) => {
+    if (at(...path) && !allow.includes(allowance)) throw new Error(refusal(path.join("."), allowance));
+  };
+  refuse("exec", "execProviderConfig");
+  refuse("exec", "awsAuthConfig");
+  refuse("proxy", "proxyUrl");
+  refuse("insecure", "tlsClientConfig", "insecure");
+
+  const address = server.trim();
+  const cluster = {
+    server: address,
+    "certificate-authority-data": at("tlsClientConfig", "caData"),
+    "tls-server-name": at("tlsClientConfig", "serverName"),
+    "insecure-skip-tls-verify": at("tlsClientConfig", "insecure"),
+    "disable-compression": at("disableCompression"),
+    "proxy-url": at("proxyUrl"),
+  };
+  const user = {
+    token: at("bearerToken"),
+    username: at("username"),
+    password: at("password"),
+    "client-certificate-data": at("tlsClientConfig", "certData"),
+    "client-key-data": at("tlsClientConfig", "keyData"),
+    exec: awsPlugin(at("awsAuthConfig")) ?? execPlugin(at("execProviderConfig")),
+  };
+  try {
+    const { clusters, users } = kubeconfigFields({ clusters: [{ cluster }], users: [{ user }] }, "");
+    return { cluster: clusters?.[0]?.cluster ?? {}, user: users?.[0]?.user ?? {} };
+  } catch (error) {
+    throw new Error(`key "config" is malformed: its ${messageOf(error).replace(/^\w+\[0\]\.\w+\./, "")}`);
+  }
+}
+
+function parseConfig(text: string): unknown {
+  try {
+    const config: unknown = JSON.parse(text);
+    if (isJsonObject(config)) return config;
+  } catch {
+    // The parser's message quotes the text.
+  }
+  throw new Error('key "config" is not a JSON object; check its quotes and commas');
+}
+
+function execPlugin(config: unknown): object | undefined {
+  if (!isJsonObject(config)) return undefined;
+  const env = Object.entries(isJsonObject(config.env) ? config.env : {}).map(([name, value]) => ({ name, value }));
+  return { ...config, env, interactiveMode: "Never" };
+}
+
+/** The program that Argo CD itself runs for EKS. */
+function awsPlugin(config: unknown): object | undefined {
+  if (!isJsonObject(config)) return undefined;
+  const flags = { "--cluster-name": config.clusterName, "--role-arn": config.roleARN, "--profile": config.profile };
+  const args = ["aws", ...Object.entries(flags).flatMap((flag) => (flag[1] ? flag : []))];
+  return { apiVersion: "client.authentication.k8s.io/v1beta1", command: "argocd-k8s-auth", args };
+}

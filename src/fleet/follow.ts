@@ -1,0 +1,72 @@
+import type { KindRef } from "../api/kind.ts";
+import type { StoredObject } from "../api/object.ts";
+import type { ScopeOptions } from "../cache/scope.ts";
+import { aborted, pause } from "../support/wait.ts";
+import type { Allowance } from "./access.ts";
+import type { Registration } from "./registration.ts";
+import { Roster } from "./roster.ts";
+import type { FleetSourceContext } from "./source.ts";
+
+/** A report costs the manager work for every member, so a burst of changes is told in a few. */
+const LEAST_REST = 100;
+/** However large the fleet, reports take a fifth of the time at most. */
+const REST_PER_WORK = 4;
+
+/** One watch of the home cluster. */
+export interface Feed extends ScopeOptions {
+  readonly kind: KindRef;
+  /** What to keep of an object. */
+  readonly transform: (object: StoredObject) => object;
+}
+
+export interface Inventory {
+  readonly feeds: readonly Feed[];
+  readonly allow: readonly Allowance[];
+  /** What the kept objects of all feeds register. It is called on every change, so it only looks and does not parse. */
+  registrations(objects: readonly StoredObject[]): Registration[];
+}
+
+/** Runs a fleet source whose clusters are registered by objects in the home cluster. */
+export async function follow(context: FleetSourceContext, inventory: Inventory): Promise<void> {
+  const { home, log, signal } = context;
+  const roster = new Roster(context, inventory.allow);
+  let changed = new AbortController();
+  const wake = () => changed.abort();
+
+  const feeds = inventory.feeds.map(({ kind, ...options }) => {
+    const objects = new Map<string, StoredObject>();
+    const watch = home.watch(kind, {
+      ...options,
+      onChange({ type, object }) {
+        if (type === "delete") objects.delete(object.metadata.uid);
+        else objects.set(object.metadata.uid, object);
+        wake();
+      },
+      onError: ({ message }) => log.error({ error: message }, "the fleet cannot be read, and waits until it can"),
+    });
+    return { objects, watch };
+  });
+  const current = () => inventory.registrations(feeds.flatMap(({ objects }) => [...objects.values()]));
+
+  signal.addEventListener("abort", wake);
+  try {
+    // A part of the fleet would read as if the rest had left.
+    await Promise.race([Promise.all(feeds.map(({ watch }) => watch.ready)), aborted(signal)]);
+    while (!signal.aborted) {
+      changed = new AbortController();
+      const registrations = current();
+      await roster.read(registrations);
+      if (signal.aborted) break;
+
+      const began = performance.now();
+      // What was deleted during the reading must not join. Any other change is for the next round.
+      const present = new Set(current().map(({ object }) => object.metadata.uid));
+      roster.settle(registrations.filter(({ object }) => present.has(object.metadata.uid)));
+      await pause(Math.max(LEAST_REST, (performance.now() - began) * REST_PER_WORK), signal);
+      await pause(Math.max(0, roster.due - Date.now()), changed.signal);
+    }
+  } finally {
+    signal.removeEventListener("abort", wake);
+    await Promise.all([roster.close(), ...feeds.map(({ watch }) => watch.stop())]);
+  }
+}

@@ -1,0 +1,48 @@
+import { X509Certificate } from "node:crypto";
+import { valueAt } from "../api/json.ts";
+import type { UserEntry } from "../client/kubeconfig-entries.ts";
+
+/** When a credential was issued and when it expires, as `Date.now()` counts. */
+export interface Lifetime {
+  readonly from: number;
+  readonly until: number;
+}
+
+/** The lifetime of a user's token or certificate. Of both, the longer, since either one lets the user in. */
+export function lifetimeOf(user: UserEntry): Lifetime | undefined {
+  const certificate = user["client-certificate-data"];
+  const lifetimes = [
+    ...(user.token ? [tokenLifetime(user.token)] : []),
+    ...(certificate ? [certificateLifetime(certificate)] : []),
+  ];
+  return lifetimes.sort((a, b) => (b?.until ?? 0) - (a?.until ?? 0)).at(lifetimes.includes(undefined) ? -1 : 0);
+}
+
+/** The time at which `share` of a lifetime has passed. */
+export function timeAt({ from, until }: Lifetime, share: number): number {
+  return from + (until - from) * share;
+}
+
+/** What a JSON Web Token says of itself, unverified. Nothing for any other token. */
+export function claimsOf(token: string): unknown {
+  try {
+    return JSON.parse(Buffer.from(token.split(".")[1] ?? "", "base64url").toString());
+  } catch {
+    return undefined;
+  }
+}
+
+function tokenLifetime(token: string): Lifetime | undefined {
+  const claims = claimsOf(token);
+  const [from, until] = ["iat", "exp"].map((claim) => new Date(Number(valueAt(claims, claim)) * 1000).getTime());
+  return until ? { from: from || until, until } : undefined;
+}
+
+function certificateLifetime(base64: string): Lifetime | undefined {
+  try {
+    const { validFrom, validTo } = new X509Certificate(Buffer.from(base64, "base64"));
+    return { from: Date.parse(validFrom), until: Date.parse(validTo) };
+  } catch {
+    return undefined;
+  }
+}

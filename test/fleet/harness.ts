@@ -1,0 +1,51 @@
+import { expect, onTestFinished } from "vitest";
+import type { Cluster, FleetSource, Membership } from "../../src/index.ts";
+import { Secret } from "../../src/kinds/index.ts";
+import { memoryLog } from "../harness/operator.ts";
+import type { SharedPlane } from "../harness/plane.ts";
+
+type Server = Pick<SharedPlane, "server" | "ca" | "token">;
+
+export const base64 = (text: string) => Buffer.from(text).toString("base64");
+
+/** A kubeconfig for a server, with some fields of its cluster or user replaced. */
+export function kubeconfigOf({ server, ca, token }: Server, cluster: object = {}, user: object = {}): string {
+  return JSON.stringify({
+    "current-context": "c",
+    contexts: [{ name: "c", context: { cluster: "c", user: "u" } }],
+    clusters: [{ name: "c", cluster: { server, "certificate-authority-data": base64(ca), ...cluster } }],
+    users: [{ name: "u", user: { token, ...user } }],
+  });
+}
+
+export function skv2Secret(metadata: Secret["metadata"], kubeconfig: string) {
+  return Secret.of({ metadata, type: "solo.io/kubeconfig", stringData: { kubeconfig } });
+}
+
+/** Runs a source with no manager until the test ends, and keeps its reports. */
+export function runSource(home: Cluster, source: FleetSource) {
+  const log = memoryLog();
+  const reports: Membership[] = [];
+  const abort = new AbortController();
+  const running = source.run({ home, log, signal: abort.signal, report: (each) => void reports.push(each) });
+  const stop = async () => {
+    abort.abort();
+    await running;
+  };
+  onTestFinished(stop);
+  const names = () => reports.at(-1)?.clusters.map(({ name }) => name);
+  return {
+    reports,
+    lines: log.lines,
+    stop,
+    /** Waits until the members are these. */
+    reaches: (...expected: string[]) => expect.poll(() => names()?.sort()).toEqual(expected.sort()),
+    get: (name: string) => reports.at(-1)?.clusters.find((cluster) => cluster.name === name),
+    unusable: () => reports.at(-1)?.unusable?.toSorted(),
+    /** By the name of the object. */
+    problems: () =>
+      Object.fromEntries(
+        (reports.at(-1)?.problems ?? []).map(({ object, message }) => [object.metadata.name, message]),
+      ),
+  };
+}
