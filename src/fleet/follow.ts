@@ -4,7 +4,7 @@ import type { ScopeOptions } from "../cache/scope.ts";
 import { aborted, pause } from "../support/wait.ts";
 import type { Allowance } from "./access.ts";
 import type { Registration } from "./registration.ts";
-import { Roster } from "./roster.ts";
+import { Connections } from "./connections.ts";
 import type { FleetSourceContext } from "./source.ts";
 
 /** A report costs the manager work for every member, so a burst of changes is told in a few. */
@@ -29,7 +29,7 @@ export interface Inventory {
 /** Runs a fleet source whose clusters are registered by objects in the home cluster. */
 export async function follow(context: FleetSourceContext, inventory: Inventory): Promise<void> {
   const { home, log, signal } = context;
-  const roster = new Roster(context, inventory.allow);
+  const connections = new Connections(context, inventory.allow);
   let changed = new AbortController();
   const wake = () => changed.abort();
 
@@ -55,18 +55,18 @@ export async function follow(context: FleetSourceContext, inventory: Inventory):
     while (!signal.aborted) {
       changed = new AbortController();
       const registrations = current();
-      await roster.read(registrations);
+      await connections.read(registrations);
       if (signal.aborted) break;
 
       const began = performance.now();
       // What was deleted during the reading must not join. Any other change is for the next round.
       const present = new Set(current().map(({ object }) => object.metadata.uid));
-      roster.settle(registrations.filter(({ object }) => present.has(object.metadata.uid)));
+      connections.settle(registrations.filter(({ object }) => present.has(object.metadata.uid)));
       await pause(Math.max(LEAST_REST, (performance.now() - began) * REST_PER_WORK), signal);
-      await pause(Math.max(0, roster.due - Date.now()), changed.signal);
+      await pause(Math.max(0, connections.due - Date.now()), changed.signal);
     }
   } finally {
     signal.removeEventListener("abort", wake);
-    await Promise.all([roster.close(), ...feeds.map(({ watch }) => watch.stop())]);
+    await Promise.all([connections.close(), ...feeds.map(({ watch }) => watch.stop())]);
   }
 }

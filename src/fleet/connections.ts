@@ -24,7 +24,7 @@ interface Seat {
 }
 
 /** Turns registrations into a fleet. It keeps each connection for as long as it can, and closes those that it drops. */
-export class Roster {
+export class Connections {
   /** When `settle` is next due though no registration changes, as `Date.now()` counts. */
   due = Infinity;
   readonly #context: FleetSourceContext;
