@@ -28,12 +28,19 @@ export {
   labelsChanged,
 } from "./controller/predicates.ts";
 export { type Key, references, watch } from "./controller/watches.ts";
+export type { Allowance } from "./fleet/access.ts";
+export { type ClusterProfilesOptions, clusterProfiles } from "./fleet/cluster-profiles.ts";
+export { combineFleets } from "./fleet/combine-fleets.ts";
+export { tokenRenewal } from "./fleet/enrolment/token-renewal.ts";
 export type { Fleet } from "./fleet/fleet.ts";
 export { kubeconfigContexts } from "./fleet/kubeconfig-contexts.ts";
+export { type KubeconfigSecretsOptions, kubeconfigSecrets } from "./fleet/kubeconfig-secrets.ts";
+export type { FleetListener } from "./fleet/listeners.ts";
 export type { ClusterSelection } from "./fleet/selection.ts";
 export type { FleetSource, FleetSourceContext, Membership } from "./fleet/source.ts";
 export { staticFleet } from "./fleet/static-fleet.ts";
-export { Manager, type ManagerOptions } from "./manager/manager.ts";
+export { Manager } from "./manager/manager.ts";
+export type { ManagerOptions, RunOptions } from "./manager/options.ts";
 export { apply } from "./resources/apply.ts";
 export { createOrMergePatch } from "./resources/create-or-merge-patch.ts";
 export * from "./resources/mutators/index.ts";

@@ -6,7 +6,7 @@ import { ApiServer } from "../client/api-server.ts";
 import { Client } from "../client/client.ts";
 import { type Endpoint, loadEndpoint } from "../client/endpoint.ts";
 import { Sender } from "../client/sender.ts";
-import { Transport } from "../client/transport.ts";
+import { Transport, type TransportListener } from "../client/transport.ts";
 import { EventRecorder } from "./events.ts";
 
 export interface ClusterOptions {
@@ -38,6 +38,7 @@ export class Cluster implements AsyncDisposable {
   readonly transport: Transport;
   /** @internal */
   readonly events = new EventRecorder();
+  readonly #listeners = new Set<TransportListener>();
   #labels: Readonly<Record<string, string>> = {};
   #closed = false;
 
@@ -48,15 +49,18 @@ export class Cluster implements AsyncDisposable {
 
   /** @internal */
   static at(endpoint: Endpoint, options: ClusterOptions): Cluster {
-    return new Cluster(new Transport(endpoint), options);
+    return new Cluster(endpoint, options);
   }
 
-  private constructor(transport: Transport, { name = "home", labels, onWarning }: ClusterOptions) {
+  private constructor(endpoint: Endpoint, { name = "home", labels, onWarning }: ClusterOptions) {
     this.name = name;
     this.relabel(labels);
-    this.transport = transport;
+    this.transport = new Transport(endpoint, {
+      replied: (method, status) => this.#listeners.forEach((listener) => listener.replied?.(method, status)),
+      reachable: (up, error) => this.#listeners.forEach((listener) => listener.reachable?.(up, error)),
+    });
     const warn = onWarning ?? ((text) => process.emitWarning(`cluster "${name}": ${text}`, "KubernetesWarning"));
-    const server = new ApiServer(name, transport, warn);
+    const server = new ApiServer(name, this.transport, warn);
     this.cache = new Cache(server);
     this.client = new Client(new Sender(server, this.cache, true, {}));
     this.live = this.client.with({ cached: false });
@@ -82,6 +86,12 @@ export class Cluster implements AsyncDisposable {
     options: WatchOptions<T, MetadataOnly, Trimmed> = {},
   ): Watch<Entry<T, MetadataOnly, Trimmed>> {
     return startWatch(this.cache, kind, options as never) as Watch<never>;
+  }
+
+  /** @internal Follows its requests until the signal aborts. */
+  listen(listener: TransportListener, until: AbortSignal): void {
+    this.#listeners.add(listener);
+    until.addEventListener("abort", () => this.#listeners.delete(listener), { once: true });
   }
 
   /** Ends its watches, requests and connections for good. */

@@ -6,19 +6,21 @@ import { messageOf } from "../support/errors.ts";
 import type { Logger } from "../support/log.ts";
 import { abortable } from "../support/wait.ts";
 import type { Definition } from "./definition.ts";
+import type { Duty, Role } from "./duty.ts";
 import { FLEET } from "./interests.ts";
+import type { LaneListeners } from "./listener.ts";
 import type { Host } from "./post.ts";
 import { Router } from "./routing.ts";
-import type { Duty } from "./run.ts";
 import { Site } from "./site.ts";
 import type { Key } from "./watches.ts";
-
-/** This replica's part in one cluster. `standby` keeps the caches warm and does no work. */
-export type Role = Duty | "standby" | "none";
 
 export interface ControllerSetting {
   readonly members: Members;
   readonly log: Logger;
+  /** Milliseconds for which reconciles may go on after a stop or a handover has begun. */
+  readonly grace: number;
+  readonly roleIn: (cluster: Cluster) => Role;
+  readonly laneListeners: LaneListeners;
   /** Hears when a watch has changed its health. */
   readonly onProgress: () => void;
 }
@@ -33,6 +35,8 @@ export class Controller implements Host {
   readonly #sites = new Map<Cluster, Site>();
   /** Outside keys for sites that are on duty and have not synced yet. */
   readonly #early = new Map<Site, Map<string, Key>>();
+  /** Sites that are closed and whose runs have not ended. */
+  readonly #leaving = new Set<Site>();
   /** Lanes and watches that are on their way out. */
   readonly #ending = new Set<Promise<unknown>>();
   readonly #stop = new AbortController();
@@ -66,30 +70,39 @@ export class Controller implements Host {
     );
   }
 
-  /** Runs that lose their cluster or their duty are aborted at once. */
-  place(roleIn: (cluster: Cluster) => Role): void {
+  /** Call when the fleet or a role has changed. Runs in a cluster that has left are aborted; others are drained. */
+  place(): void {
     if (this.#stop.signal.aborted) return;
     const { definition, members } = this;
     const clusters = new Set(members.all());
     for (const [cluster, site] of this.#sites) {
-      if (!clusters.has(cluster)) this.#close(site, 0, `cluster "${cluster.name}" has left the fleet`);
+      if (!clusters.has(cluster)) this.#close(site, `cluster "${cluster.name}" has left the fleet`);
     }
-    const roleOf = (cluster: Cluster) => (definition.runsIn(cluster, members) ? roleIn(cluster) : "none");
-    const worksAnywhere = [...clusters].some((cluster) => roleOf(cluster) !== "none");
+
+    const working = new Set<Cluster>();
+    const duties = new Map<Cluster, Duty>();
     for (const cluster of clusters) {
-      const role = roleOf(cluster);
-      const triggers = definition.triggers.filter(({ selects }) =>
-        selects ? worksAnywhere && selects(cluster, members) : role !== "none",
-      );
-      const why = `this replica no longer works on cluster "${cluster.name}"`;
-      const site = this.#sites.get(cluster) ?? (triggers.length > 0 ? this.#open(cluster) : undefined);
-      if (!site) continue;
-      if (triggers.length === 0) {
-        this.#close(site, 0, why);
-        continue;
+      const role = definition.runsIn(cluster, members) ? this.#setting.roleIn(cluster) : "none";
+      const site = this.#sites.get(cluster);
+      if (typeof role === "object") duties.set(cluster, role);
+      if (site?.duty && site.duty !== role) {
+        const why = `this replica no longer works on cluster "${cluster.name}"`;
+        this.#await(site.assign(undefined, this.#setting.grace, why)?.then(() => this.place()));
       }
-      this.#await(site.watch(triggers));
-      this.#await(site.assign(typeof role === "object" ? role : undefined, 0, why));
+      // Runs that are draining still read from their watches.
+      if (role !== "none" || site?.draining) working.add(cluster);
+    }
+
+    for (const cluster of clusters) {
+      const triggers = definition.triggers.filter(({ selects }) =>
+        selects ? working.size > 0 && selects(cluster, members) : working.has(cluster),
+      );
+      const site = this.#sites.get(cluster);
+      if (triggers.length > 0) {
+        const open = site ?? this.#open(cluster);
+        this.#await(open.watch(triggers));
+        this.#await(open.assign(duties.get(cluster), 0, ""));
+      } else if (site) this.#close(site, "");
     }
     if (!this.#listening) for (const source of definition.outside) void this.#listen(source);
     this.#listening = true;
@@ -101,12 +114,22 @@ export class Controller implements Host {
       for (const key of lane.interests.keysFor(FLEET)) lane.wake(key, "fresh");
   }
 
-  /** Running reconciles get `grace` milliseconds to end. Their watches go on until then. */
-  async stop(grace: number): Promise<void> {
+  /** Resolves when the runs that lost their duty in a cluster have ended. */
+  async drained(cluster: string): Promise<void> {
+    await Promise.all(
+      [...this.#leaving, ...this.#sites.values()].flatMap(
+        (site) => (site.cluster.name === cluster && site.draining?.done) || [],
+      ),
+    );
+  }
+
+  /** Running reconciles get their grace, and their watches go on until they have ended. */
+  async stop(): Promise<void> {
     this.#stop.abort();
-    for (const site of this.#sites.values()) this.#await(site.assign(undefined, grace, "the controller is stopping"));
+    for (const site of this.#sites.values())
+      this.#await(site.assign(undefined, this.#setting.grace, "the controller is stopping"));
     await Promise.all(this.#ending);
-    for (const site of this.#sites.values()) this.#close(site, 0, "the controller has stopped");
+    for (const site of this.#sites.values()) this.#close(site, "the controller has stopped");
     await Promise.all(this.#ending);
   }
 
@@ -117,16 +140,26 @@ export class Controller implements Host {
       if (site.lane) this.#early.delete(site);
       this.#setting.onProgress();
     };
-    const site: Site = new Site({ host: this, router: this.router, cluster, log, onProgress });
+    const site: Site = new Site({
+      host: this,
+      router: this.router,
+      cluster,
+      log,
+      onProgress,
+      laneListeners: this.#setting.laneListeners,
+    });
     this.#sites.set(cluster, site);
     return site;
   }
 
-  #close(site: Site, grace: number, why: string): void {
+  #close(site: Site, why: string): void {
     this.#sites.delete(site.cluster);
     this.#early.delete(site);
-    this.#await(site.assign(undefined, grace, why));
+    site.draining?.lane.abort(new Error(why));
+    this.#await(site.assign(undefined, 0, why));
     this.#await(site.watch([]));
+    if (site.draining) this.#leaving.add(site);
+    void site.draining?.done.then(() => this.#leaving.delete(site));
   }
 
   #await(ending: Promise<unknown> | undefined): void {

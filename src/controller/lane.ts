@@ -11,10 +11,12 @@ import { toError } from "../support/errors.ts";
 import type { Logger } from "../support/log.ts";
 import { endsWithin, LONGEST_TIMER } from "../support/wait.ts";
 import { type Next, type Urgency, WorkQueue } from "../support/work-queue.ts";
+import type { Duty } from "./duty.ts";
 import { Interests } from "./interests.ts";
 import { handleDeletion, handleObject } from "./lifecycle.ts";
+import type { LaneListener, RunResult } from "./listener.ts";
 import type { Host, Post } from "./post.ts";
-import { type Duty, Run } from "./run.ts";
+import { Run } from "./run.ts";
 
 /** How long a stop waits for a run after aborting it. */
 const AFTER_ABORT = 2000;
@@ -29,18 +31,21 @@ export class Lane implements Post {
   readonly queue: WorkQueue;
   /** The watch of the controller's own kind. */
   readonly informer: Informer;
+  readonly listener: LaneListener | undefined;
   /** The UIDs for which `deleted` is still to be called, by key. */
   readonly #deletions = new Map<string, string>();
   readonly #runs = new Map<Run, NodeJS.Timeout>();
 
-  constructor(post: Omit<Post, "interests">, informer: Informer) {
+  constructor(post: Omit<Post, "interests">, informer: Informer, listener: LaneListener | undefined) {
     this.host = post.host;
     this.cluster = post.cluster;
     this.duty = post.duty;
     this.log = post.log;
     this.informer = informer;
     const { concurrency, backoff } = this.host.definition;
-    this.queue = new WorkQueue({ concurrency, backoff, work: (key, stalled) => this.#work(key, stalled) });
+    this.listener = listener;
+    this.queue = new WorkQueue({ concurrency, backoff, listener, work: (key, stalled) => this.#work(key, stalled) });
+    this.duty.lost.addEventListener("abort", this.#onLoss);
   }
 
   /** Queues a key, unless the change is the echo of a write by that key's own run. */
@@ -57,24 +62,37 @@ export class Lane implements Post {
   /** Starts nothing more. Runs get `grace` milliseconds to end, and are then aborted. */
   async stop(grace: number, why: string): Promise<void> {
     const ended = this.queue.stop();
-    // One that has timed out already is not waited for.
-    const isBusy = () => [...this.#runs.keys()].some((run) => !run.signal.aborted);
-    if (!isBusy() || (grace > 0 && (await endsWithin(ended, grace)))) return;
-    for (const [run, timer] of this.#runs) {
-      clearTimeout(timer);
-      run.abort(new Error(why));
-    }
+    // One that has been aborted already, as by its timeout, gets no grace.
+    const isBusy = [...this.#runs.keys()].some((run) => !run.signal.aborted);
+    if (isBusy && grace > 0) await endsWithin(ended, grace);
+    this.duty.lost.removeEventListener("abort", this.#onLoss);
+    if (this.#runs.size === 0) return;
+    this.abort(new Error(why));
     if (!(await endsWithin(ended, AFTER_ABORT))) {
       this.log.warn({ keys: this.queue.running }, "some reconciles ignore their signal; their writes are refused");
     }
   }
+
+  abort(reason: Error): void {
+    for (const [run, timer] of this.#runs) {
+      clearTimeout(timer);
+      run.abort(reason);
+    }
+  }
+
+  readonly #onLoss = (): void => {
+    void this.queue.stop();
+    this.abort(toError(this.duty.lost.reason));
+  };
 
   async #work(key: string, stalled: () => void): Promise<Next> {
     const { controller, timeout } = this.host.definition;
     const author: Author = { controller: this.host, cluster: this.cluster.name, key };
     const run = new Run(author, controller, this.duty, this.log);
     this.#runs.set(run, setTimeout(expire, Math.min(timeout, LONGEST_TIMER), run, timeout, stalled));
+    const began = performance.now();
     let object: StoredObject | undefined;
+    let result: RunResult = "error";
     try {
       this.duty.gate();
       this.interests.forget(key);
@@ -83,11 +101,16 @@ export class Lane implements Post {
       object = await readOne(this.informer, parseKey(key));
       if (gone !== undefined) await this.#reportDeletion(run, gone, object);
       const next = object ? await handleObject(this, run, object) : "done";
-      return run.signal.aborted ? "retry" : next;
+      if (run.signal.aborted) return "retry";
+      result = next === "done" ? "success" : next === "retry" ? "requeue" : "requeue_after";
+      return next;
     } catch (thrown) {
       await run.drain()?.catch(() => {}); // The first failure is the one to report.
-      return (await this.#isGone(object, thrown)) ? "done" : report(run, thrown);
+      if (!(await this.#isGone(object, thrown))) return report(run, thrown);
+      result = "success";
+      return "done";
     } finally {
+      this.listener?.finished(result, performance.now() - began);
       run.end();
       clearTimeout(this.#runs.get(run));
       this.#runs.delete(run);

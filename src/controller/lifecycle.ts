@@ -55,7 +55,6 @@ export async function handleDeletion(post: Post, run: Run, uid: string): Promise
 }
 
 function toNext(result: Result): Next {
-  // A short arrow function returns whatever its last call does, such as the object from setStatus.
   if (typeof result !== "object" || result === null) return "done";
   const { requeueAfter, requeue } = result as { requeueAfter?: unknown; requeue?: unknown };
   if (requeueAfter === undefined) return requeue === true ? "retry" : "done";

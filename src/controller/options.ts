@@ -9,8 +9,16 @@ import type { Context, DeletionContext } from "./context.ts";
 import type { Predicate } from "./predicates.ts";
 import type { Key, MappedWatch, References } from "./watches.ts";
 
-/** Nothing when done; `requeueAfter` in milliseconds, where 0 means now; or `requeue`, which waits as a failure does. */
-export type Result = void | undefined | { readonly requeueAfter: number } | { readonly requeue: boolean };
+/**
+ * Nothing when done; `requeueAfter` in milliseconds, where 0 means now; or `requeue`, which waits as a failure does.
+ * The object that a write returns counts as nothing, so that a reconcile can end in one.
+ */
+export type Result =
+  | void
+  | undefined
+  | StoredObject
+  | { readonly requeueAfter: number }
+  | { readonly requeue: boolean };
 
 export interface OwnedKind {
   readonly kind: AnyKind;

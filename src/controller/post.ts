@@ -6,8 +6,8 @@ import type { ChildWatch } from "../resources/children.ts";
 import type { Berth } from "../resources/owner-record.ts";
 import type { Logger } from "../support/log.ts";
 import type { Definition } from "./definition.ts";
+import type { Duty } from "./duty.ts";
 import type { Interests } from "./interests.ts";
-import type { Duty } from "./run.ts";
 import type { MappedWatch } from "./watches.ts";
 
 /** A controller's watches in one cluster. */

@@ -31,6 +31,10 @@ export class KeyContext extends Access implements DeletionContext {
     return this.run.signal;
   }
 
+  get gate(): () => void {
+    return this.run.gate;
+  }
+
   get fleet(): Fleet {
     this.post.interests.add(this.run.author.key, FLEET);
     return this.post.host.members;

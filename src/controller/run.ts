@@ -2,12 +2,7 @@ import { setMaxListeners } from "node:events";
 import type { Author } from "../client/local-view.ts";
 import type { ClientScope } from "../client/sender.ts";
 import type { Logger } from "../support/log.ts";
-
-/** The right to work on a cluster's objects. A new one is given each time the right is won. */
-export interface Duty {
-  /** Throws if no write may start now. */
-  readonly gate: () => void;
-}
+import type { Duty } from "./duty.ts";
 
 /** One turn of one key: what its requests carry, and how long they are allowed. */
 export class Run implements ClientScope {

@@ -8,10 +8,11 @@ import type { Cluster } from "../cluster/cluster.ts";
 import type { ChildWatch } from "../resources/children.ts";
 import type { Logger } from "../support/log.ts";
 import { BY_OWNER_UID, type Trigger } from "./definition.ts";
+import type { Duty } from "./duty.ts";
 import { Lane } from "./lane.ts";
+import type { LaneListeners } from "./listener.ts";
 import type { ClusterWatches, Host } from "./post.ts";
 import type { Router } from "./routing.ts";
-import type { Duty } from "./run.ts";
 import type { MappedWatch } from "./watches.ts";
 
 interface Held extends Subscription {
@@ -23,6 +24,7 @@ export interface SiteOptions {
   readonly router: Router;
   readonly cluster: Cluster;
   readonly log: Logger;
+  readonly laneListeners: LaneListeners;
   /** Hears when a watch has changed its health, or a lane has opened. */
   readonly onProgress: () => void;
 }
@@ -33,6 +35,8 @@ export class Site implements ClusterWatches {
   readonly children = new Map<string, ChildWatch>();
   lane: Lane | undefined;
   duty: Duty | undefined;
+  /** The lane of a former duty, until its runs have ended. No other opens before that. */
+  draining: { readonly lane: Lane; readonly done: Promise<void> } | undefined;
   readonly #options: SiteOptions;
   readonly #held = new Map<Trigger, Held>();
 
@@ -51,8 +55,9 @@ export class Site implements ClusterWatches {
   }
 
   /** Takes effect at once. The promise resolves when the watches that are no longer wanted have ended. */
-  watch(triggers: readonly Trigger[]): Promise<unknown> {
+  watch(triggers: readonly Trigger[]): Promise<unknown> | undefined {
     const unwanted = [...this.#held].filter(([trigger]) => !triggers.includes(trigger));
+    if (unwanted.length === 0 && triggers.length === this.#held.size) return undefined;
     for (const [trigger] of unwanted) this.#held.delete(trigger);
     for (const trigger of triggers) if (!this.#held.has(trigger)) this.#held.set(trigger, this.#subscribe(trigger));
 
@@ -64,17 +69,22 @@ export class Site implements ClusterWatches {
     return Promise.all(unwanted.map(([, held]) => held.release()));
   }
 
-  /** Takes effect at once. The promise resolves when the runs of the former duty have ended. */
+  /** The runs of a former duty get `grace` milliseconds to end. Returns their end, if there was such a duty. */
   assign(duty: Duty | undefined, grace: number, why: string): Promise<void> | undefined {
-    const former = duty === this.duty ? undefined : this.lane;
-    if (former) {
-      this.lane = undefined;
-      this.#options.router.lanes.delete(this.cluster.name);
-    }
+    const lane = duty === this.duty ? undefined : this.lane;
     this.duty = duty;
-    const stopped = former?.stop(grace, why);
-    this.#review();
-    return stopped;
+    if (!lane) {
+      this.#review();
+      return undefined;
+    }
+    this.lane = undefined;
+    this.#options.router.lanes.delete(this.cluster.name);
+    const done = lane.stop(grace, why).then(() => {
+      this.draining = undefined;
+      this.#review();
+    });
+    this.draining = { lane, done };
+    return done;
   }
 
   #subscribe(trigger: Trigger): Held {
@@ -100,13 +110,17 @@ export class Site implements ClusterWatches {
 
   /** Opens the lane once all that it reads has synced, and pauses it while any of that is parked. */
   #review(): void {
-    const { host, router, cluster, log } = this.#options;
+    const { host, router, cluster, log, laneListeners } = this.#options;
     const own = this.#held.get(host.definition.own);
-    if (!this.duty || !own) return;
+    if (!this.duty || this.duty.lost.aborted || !own || this.draining) return;
     const needed = [...this.#held].filter(([trigger]) => !trigger.clusters);
     const ready = needed.every(([, { informer }]) => informer.synced && informer.health.state !== "parked");
     if (ready && !this.lane) {
-      this.lane = new Lane({ host, cluster, log, duty: this.duty }, own.informer);
+      this.lane = new Lane(
+        { host, cluster, log, duty: this.duty },
+        own.informer,
+        laneListeners(host.definition.name, cluster.name),
+      );
       router.lanes.set(cluster.name, this.lane);
       for (const [trigger, { informer, subscriber }] of needed)
         if (trigger.type !== "references") informer.replay(subscriber);

@@ -16,6 +16,7 @@ export class Members implements Fleet {
   loaded = false;
   #byName = new Map<string, Cluster>();
   #unusable = new Set<string>();
+  #outline = "";
 
   constructor(home: Cluster) {
     this.home = home;
@@ -44,8 +45,8 @@ export class Members implements Fleet {
     return this.#unusable.has(name);
   }
 
-  /** Throws, and changes nothing, if two clusters have one name. */
-  replace({ clusters, unusable = [] }: Membership): void {
+  /** Says whether a reconcile could tell the difference. Throws, and changes nothing, if two clusters have one name. */
+  replace({ clusters, unusable = [] }: Membership): boolean {
     const byName = new Map<string, Cluster>();
     for (const cluster of clusters.toSorted((a, b) => (a.name < b.name ? -1 : 1))) {
       const { name } = cluster;
@@ -56,8 +57,13 @@ export class Members implements Fleet {
       }
       byName.set(name, cluster);
     }
+    const outline = JSON.stringify([[...byName].map(([name, { labels }]) => [name, labels]), unusable.toSorted()]);
+    const changed =
+      outline !== this.#outline || [...byName].some(([name, cluster]) => this.#byName.get(name) !== cluster);
     this.#byName = byName;
     this.#unusable = new Set(unusable);
+    this.#outline = outline;
     this.loaded = true;
+    return changed;
   }
 }

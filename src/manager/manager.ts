@@ -1,100 +1,108 @@
+import { randomUUID } from "node:crypto";
+import { setMaxListeners } from "node:events";
+import { hostname } from "node:os";
 import type { AnyKind } from "../api/kind.ts";
 import type { StoredObject } from "../api/object.ts";
 import type { Cluster } from "../cluster/cluster.ts";
-import { Controller } from "../controller/controller.ts";
 import { checkName, define } from "../controller/definition.ts";
 import type { ControllerOptions } from "../controller/options.ts";
-import type { Duty } from "../controller/run.ts";
-import { Members } from "../fleet/fleet.ts";
-import type { FleetSource, Membership } from "../fleet/source.ts";
+import { elect } from "../coordination/election.ts";
+import { Sharding } from "../coordination/sharding.ts";
+import type { Fleet } from "../fleet/fleet.ts";
+import type { FleetListener } from "../fleet/listeners.ts";
 import { staticFleet } from "../fleet/static-fleet.ts";
+import type { Listening } from "../observe/http.ts";
 import type { Logger } from "../support/log.ts";
 import { terminationSignal } from "../support/termination.ts";
 import { aborted, deferred, LONGEST_TIMER } from "../support/wait.ts";
 import { defaultLog } from "./log.ts";
+import type { DeploymentOptions, ManagerOptions, RunOptions } from "./options.ts";
+import { Roster } from "./roster.ts";
 
-export interface ManagerOptions {
-  /** Part of its controllers' field managers, labels and finalizers, so keep it stable. */
-  readonly name: string;
-  /** The home cluster. Closing it is up to you. */
-  readonly cluster: Cluster;
-  /** Default: no other clusters. */
-  readonly fleet?: FleetSource | undefined;
-  /** Default: JSON lines on standard error, at the level in `ESPALIER_LOG_LEVEL` or `info`. */
-  readonly log?: Logger | undefined;
-  /** Milliseconds for which a stop lets reconciles run before it aborts them. Default: 5 s, well inside a Pod's 30. */
-  readonly shutdownTimeout?: number | undefined;
+export interface ManagerFleet extends Fleet {
+  /** Calls `join` at once for each present member, and then follows the fleet. Returns the function that ends this. */
+  listen(listener: FleetListener): () => void;
 }
-
-/** How long a stop waits for Events that are still to be written. */
-const EVENT_FLUSH = 2000;
-const ALWAYS: Duty = { gate() {} };
 
 /** Runs controllers in a home cluster and its fleet. */
 export class Manager {
   readonly name: string;
   readonly cluster: Cluster;
+  /** Empty until it has loaded. */
+  readonly fleet: ManagerFleet;
   readonly log: Logger;
+  /** The name under which this replica holds Leases. */
+  readonly replica = `${hostname()}_${randomUUID()}`;
   /** Resolves when the fleet has loaded and the home cluster's watches have synced. Rejects if it stops before that. */
   readonly ready: Promise<void>;
   /** @internal */
-  readonly members: Members;
+  readonly options: ManagerOptions;
   /** @internal */
-  readonly controllers = new Map<string, Controller>();
+  readonly roster: Roster;
   /** @internal */
-  state: "new" | "running" | "stopping" | "stopped" = "new";
+  state: "new" | "starting" | "ready" | "stopping" | "stopped" = "new";
 
-  readonly #source: FleetSource;
-  readonly #grace: number;
   readonly #ready = deferred();
   readonly #stopped = new AbortController();
-  #isReady = false;
+  #http: Listening | undefined;
 
-  constructor({ name, cluster, fleet = staticFleet([]), log, shutdownTimeout = 5000 }: ManagerOptions) {
+  constructor(options: ManagerOptions) {
+    const { name, cluster, shutdownTimeout = 5000 } = options;
     checkName("manager", name);
     if (typeof cluster?.name !== "string") throw new Error("a manager needs a cluster; pass await Cluster.connect()");
     this.name = name;
     this.cluster = cluster;
-    this.log = log ?? defaultLog(name);
-    this.members = new Members(cluster);
-    this.#source = fleet;
-    this.#grace = shutdownTimeout;
+    this.options = options;
+    this.log = options.log ?? defaultLog(name);
+    this.roster = new Roster({
+      name,
+      home: cluster,
+      log: this.log,
+      grace: shutdownTimeout,
+      onProgress: this.#onProgress,
+    });
+    const { members, listeners } = this.roster;
+    this.fleet = {
+      list: (query) => members.list(query),
+      get: (member) => members.get(member),
+      listen: (one) => listeners.add(one),
+    };
     this.ready = this.#ready.promise;
     this.ready.catch(() => {}); // Nobody has to wait for it.
+    setMaxListeners(0, this.#stopped.signal);
+  }
+
+  /** Where the probes and metrics are served, once they are. */
+  get url(): string | undefined {
+    return this.#http?.url;
   }
 
   /** Adds a controller, which starts at once if the manager is running. */
   controller<T extends StoredObject>(kind: AnyKind<T>, options: ControllerOptions<NoInfer<T>>): void {
     const definition = define(this.name, kind, options as unknown as ControllerOptions<StoredObject>);
     const { name } = definition;
-    if (this.state === "stopping" || this.state === "stopped")
+    if (this.state === "stopping" || this.state === "stopped") {
       throw new Error(`cannot add controller "${name}": the manager has stopped`);
-    if (this.controllers.has(name))
+    }
+    if (this.roster.controllers.has(name)) {
       throw new Error(`there is a controller named "${name}" already; give this one a name of its own`);
+    }
     if (options.signal?.aborted) return;
-
-    const controller = new Controller(definition, {
-      members: this.members,
-      log: this.log,
-      onProgress: this.#onProgress,
-    });
-    this.controllers.set(name, controller);
-    options.signal?.addEventListener("abort", () => this.#remove(controller), {
-      once: true,
-      signal: this.#stopped.signal,
-    });
-    if (this.members.loaded) controller.place(() => ALWAYS);
+    const controller = this.roster.add(definition);
+    if (options.signal) void aborted(options.signal, this.#stopped.signal).then(() => this.roster.remove(controller));
   }
 
   /** Runs until the signal aborts or, without one, until SIGTERM or SIGINT. Resolves when all has stopped. */
-  async run(options: { readonly signal?: AbortSignal | undefined } = {}): Promise<void> {
+  async run(options: RunOptions = {}): Promise<void> {
     if (this.state !== "new") throw new Error("a manager runs only once; build a new one");
-    this.state = "running";
+    this.state = "starting";
     const { signal = terminationSignal(this.#stopped.signal) } = options;
     const keepAlive = setInterval(() => {}, LONGEST_TIMER);
-    const failure = deferred<never>();
-    const source = this.#runSource().catch(failure.reject);
+    let source: Promise<void> | undefined;
     try {
+      await this.#deploy(options);
+      const failure = deferred<never>();
+      source = this.#runSource().catch(failure.reject);
       await Promise.race([aborted(signal, this.#stopped.signal), failure.promise]);
     } catch (error) {
       this.#ready.reject(error);
@@ -105,60 +113,55 @@ export class Manager {
     }
   }
 
-  async #runSource(): Promise<void> {
-    const { cluster: home, log } = this;
-    await this.#source.run({
-      home,
+  async #deploy(overrides: DeploymentOptions): Promise<void> {
+    const { name, replica, cluster, log, roster } = this;
+    const { leaderElection, sharding } = (overrides.leaderElection ?? overrides.sharding) ? overrides : this.options;
+    const http = overrides.http
+      ? { ...overrides.http, registry: overrides.http.registry ?? this.options.http?.registry }
+      : this.options.http;
+    if (http) {
+      // The metrics library is not loaded for an operator that has no use for it.
+      const { serve } = await import("../observe/http.ts");
+      this.#http = await serve(http, roster, () => this.state === "ready");
+      log.info({ url: this.#http.url }, "probes and metrics are served");
+    }
+    const setting = {
+      manager: name,
+      replica,
+      home: cluster,
       log,
-      signal: this.#stopped.signal,
-      report: (membership) => this.#update(membership),
-    });
-    if (!this.members.loaded && this.state === "running")
-      throw new Error("the fleet source returned without reporting");
+      changed: roster.rolesChanged,
+      drained: roster.drained,
+    };
+    if (sharding) roster.coordinator = new Sharding(sharding, setting);
+    else if (leaderElection) roster.coordinator = elect(leaderElection, setting);
   }
 
-  #update(membership: Membership): void {
-    if (this.state !== "running") return;
-    this.members.replace(membership);
-    for (const controller of this.controllers.values()) {
-      controller.place(() => ALWAYS);
-      controller.fleetChanged();
-    }
-    this.#onProgress();
+  async #runSource(): Promise<void> {
+    const { cluster: home, log, roster } = this;
+    const { fleet = staticFleet([]) } = this.options;
+    await fleet.run({ home, log, signal: this.#stopped.signal, report: (membership) => roster.update(membership) });
+    if (!roster.members.loaded && this.state === "starting")
+      throw new Error("the fleet source returned without reporting");
   }
 
   // Deferred, because progress may come while other controllers are still to be placed, and have no watches yet.
   readonly #onProgress = (): void => {
-    if (!this.#isReady) queueMicrotask(() => this.#checkReady());
+    if (this.state !== "starting") return;
+    queueMicrotask(() => {
+      if (this.state !== "starting" || !this.roster.synced) return;
+      this.state = "ready";
+      this.#ready.resolve();
+    });
   };
 
-  #checkReady(): void {
-    if (this.#isReady || !this.members.loaded || this.state !== "running") return;
-    const informers = [...this.controllers.values()].map(
-      (controller) => controller.watchesIn(this.cluster)?.informers() ?? [],
-    );
-    if (!informers.flat().every((informer) => informer.synced)) return;
-    this.#isReady = true;
-    this.#ready.resolve();
-  }
-
-  #remove(controller: Controller): void {
-    void controller.stop(this.#grace).then(() => {
-      // Only now is the name free: two controllers of one name would run the same keys.
-      this.controllers.delete(controller.definition.name);
-      this.#checkReady();
-    });
-  }
-
-  async #stop(source: Promise<void>): Promise<void> {
+  async #stop(source: Promise<void> | undefined): Promise<void> {
     this.state = "stopping";
     this.#ready.reject(new Error(`manager "${this.name}" stopped before it was ready`));
-    const clusters = this.members.all();
-    await Promise.all([...this.controllers.values()].map((controller) => controller.stop(this.#grace)));
-    await Promise.all(clusters.map((cluster) => cluster.events.drain(EVENT_FLUSH)));
+    await this.roster.stop();
     this.#stopped.abort();
-    await source;
-    await Promise.all(clusters.map((cluster) => cluster.transport.closeIdle()));
+    await Promise.all([source, this.#http?.close()]);
+    await Promise.all(this.roster.members.all().map((cluster) => cluster.transport.closeIdle()));
     this.state = "stopped";
     this.log.info("the manager has stopped");
   }

@@ -7,7 +7,14 @@ export type Next = "done" | "retry" | { readonly after: number };
 
 export type Urgency = "fresh" | "backlog";
 
+export interface QueueListener {
+  /** A key that was not due has become so. */
+  added(): void;
+  started(waited: number): void;
+}
+
 export interface WorkQueueOptions {
+  readonly listener?: QueueListener | undefined;
   readonly concurrency: number;
   readonly backoff: Backoff;
   /** Must not reject. `stalled` hands the run's worker to other keys; its own key stays taken until it ends. */
@@ -18,6 +25,7 @@ interface Running {
   /** Set if the key was added again during the run. */
   again: Urgency | undefined;
   ended: Promise<void>;
+  readonly since: number;
 }
 
 /** Of this many starts, one goes to the backlog however many fresh keys wait. */
@@ -29,6 +37,8 @@ export class WorkQueue {
   readonly #lines = { fresh: new Line<string>(), backlog: new Line<string>() };
   readonly #running = new Map<string, Running>();
   readonly #timers = new Map<string, NodeJS.Timeout>();
+  /** Kept only for a listener. */
+  readonly #dueSince = new Map<string, number>();
   readonly #failures = new Map<string, number>();
   #state: "paused" | "open" | "stopped" = "paused";
   #workers = 0;
@@ -52,6 +62,12 @@ export class WorkQueue {
     return [...this.#running.keys()];
   }
 
+  /** For how many milliseconds each run has been going. */
+  ages(): number[] {
+    const now = performance.now();
+    return [...this.#running.values()].map(({ since }) => now - since);
+  }
+
   /** How many runs have begun. */
   get starts(): number {
     return this.#starts;
@@ -70,6 +86,10 @@ export class WorkQueue {
     this.#timers.delete(key);
     if (urgency === "fresh") this.#lines.backlog.delete(key);
     this.#lines[urgency].add(key);
+    if (this.#options.listener && !this.#dueSince.has(key)) {
+      this.#dueSince.set(key, performance.now());
+      this.#options.listener.added();
+    }
     this.#schedule();
   }
 
@@ -116,7 +136,9 @@ export class WorkQueue {
       this.#schedule();
     };
     this.#workers++;
-    const running: Running = { again: undefined, ended: ENDED };
+    const running: Running = { again: undefined, ended: ENDED, since: performance.now() };
+    this.#options.listener?.started(running.since - (this.#dueSince.get(key) ?? running.since));
+    this.#dueSince.delete(key);
     this.#running.set(key, running);
     running.ended = this.#options.work(key, freeWorker).then((next) => {
       this.#running.delete(key);

@@ -31,7 +31,7 @@ export async function settled(manager: Manager, { timeout = 30_000 }: SettledOpt
 async function pendingIn(manager: Manager): Promise<string[]> {
   const before = activityOf(manager);
   if (before.pending.length > 0) return before.pending;
-  const watches = manager.members
+  const watches = manager.roster.members
     .all()
     .flatMap(({ name, cache }) => cache.informers().map((informer) => ({ name, informer })));
   const behind = await Promise.all(
@@ -47,10 +47,13 @@ async function pendingIn(manager: Manager): Promise<string[]> {
 
 function activityOf(manager: Manager): { pending: string[]; history: string } {
   const pending: string[] = [];
-  const history = manager.members.all().map(({ name, cache }) => `${name} ${cache.informers().length}`);
+  const history = manager.roster.members.all().map(({ name, cache }) => `${name} ${cache.informers().length}`);
   if (manager.state === "new") pending.push("it has not been run");
-  else if (!manager.members.loaded) pending.push("its fleet has not loaded");
-  for (const [name, { router }] of manager.controllers) {
+  else if (!manager.roster.members.loaded) pending.push("its fleet has not loaded");
+  for (const lease of manager.roster.coordinator.undecided()) pending.push(`the Lease "${lease}" is changing hands`);
+  for (const [name, controller] of manager.roster.controllers) {
+    const { router } = controller;
+    if (controller.sites().some((site) => site.draining)) pending.push(`controller "${name}" is draining a cluster`);
     if (router.mapping > 0) pending.push(`controller "${name}" is mapping a change`);
     for (const [cluster, { queue }] of router.lanes) {
       const where = `controller "${name}" in cluster "${cluster}"`;
@@ -59,7 +62,7 @@ function activityOf(manager: Manager): { pending: string[]; history: string } {
       else if (queue.waiting > 0 && !queue.paused) pending.push(`${where} has ${queue.waiting} keys due`);
     }
   }
-  for (const { name, events } of manager.members.all()) {
+  for (const { name, events } of manager.roster.members.all()) {
     if (events.pending > 0) pending.push(`Events are being written in cluster "${name}"`);
   }
   return { pending, history: history.join() };

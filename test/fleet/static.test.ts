@@ -1,9 +1,10 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { type Cluster, type FleetSourceContext, kubeconfigContexts, Manager, staticFleet } from "../../src/index.ts";
+import { type Cluster, kubeconfigContexts, Manager, staticFleet } from "../../src/index.ts";
 import { ConfigMap } from "../../src/kinds/index.ts";
-import { aborted, deferred } from "../../src/support/wait.ts";
+import { deferred } from "../../src/support/wait.ts";
 import { writeKubeconfig } from "../../src/testing/index.ts";
+import { manualFleet } from "../harness/fleet.ts";
 import { connect, memoryLog, runManager, Widget, workspace } from "../harness/operator.ts";
 import { secondPlane, sharedPlane } from "../harness/plane.ts";
 import { testFolder } from "../harness/processes.ts";
@@ -67,9 +68,8 @@ test("F1: a cluster that is dead at the start, goes dark later or has 100 times 
 test("no reconcile runs before the fleet has loaded", async () => {
   const { admin, cluster, proxy, namespace, at } = await workspace();
   await admin.create(Widget.of({ metadata: at("a") }));
-  const started = deferred<FleetSourceContext>();
   const fleets: string[][] = [];
-  const fleet = { run: (context: FleetSourceContext) => (started.resolve(context), aborted(context.signal)) };
+  const fleet = manualFleet();
   const { settled } = runManager({ cluster, fleet }, (manager) =>
     manager.controller(Widget, {
       namespace,
@@ -77,7 +77,7 @@ test("no reconcile runs before the fleet has loaded", async () => {
     }),
   );
   await cluster.watch(Widget, { namespace }).ready;
-  (await started.promise).report({ clusters: [await connect(proxy.kubeconfig, "late")] });
+  await fleet.report({ clusters: [await connect(proxy.kubeconfig, "late")] });
   await settled();
   expect(fleets).toEqual([["late"]]);
 });

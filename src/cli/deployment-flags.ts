@@ -1,0 +1,57 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+import type { DeploymentOptions } from "../manager/options.ts";
+
+export interface DeploymentFlags {
+  readonly leaderElectionNamespace?: string;
+  readonly shardingNamespace?: string;
+  readonly leaseDuration?: number;
+  readonly http?: { host: string | undefined; port: number };
+}
+
+/** Adds the flags that replace a manager's own `leaderElection`, `sharding` and `http`. */
+export function withDeploymentFlags(command: Command): Command {
+  const sharding = new Option(
+    "--sharding-namespace <namespace>",
+    "divide the clusters between replicas, by Leases there",
+  );
+  return command
+    .option("--leader-election-namespace <namespace>", "let one replica work at a time, by a Lease there")
+    .addOption(sharding.conflicts("leaderElectionNamespace"))
+    .option("--lease-duration <seconds>", "how long a silent replica keeps a Lease (default: 15)", parseSeconds)
+    .option("--http <[host:]port>", "serve /healthz, /readyz and /metrics (default host: 127.0.0.1)", parseAddress);
+}
+
+export function toDeploymentOptions(flags: DeploymentFlags, own: DeploymentOptions): DeploymentOptions {
+  const { leaderElectionNamespace, shardingNamespace, leaseDuration, http } = flags;
+  const moved = <T extends object>(options: T | undefined, namespace?: string) =>
+    namespace ? { ...options, namespace } : undefined;
+  const { leaderElection, sharding } =
+    (leaderElectionNamespace ?? shardingNamespace) === undefined
+      ? own
+      : {
+          leaderElection: moved(own.leaderElection, leaderElectionNamespace),
+          sharding: moved(own.sharding, shardingNamespace),
+        };
+  // An unset variable in a script must not quietly let every replica work at once.
+  if (leaderElectionNamespace === "" || shardingNamespace === "")
+    throw new Error("the namespace for Leases is empty; name one");
+  if (leaseDuration && !leaderElection && !sharding) {
+    throw new Error("--lease-duration needs --leader-election-namespace or --sharding-namespace");
+  }
+  const timed = <T extends object>(options: T | undefined) =>
+    options && { ...options, ...(leaseDuration && { leaseDuration }) };
+  return { leaderElection: timed(leaderElection), sharding: timed(sharding), http };
+}
+
+function parseSeconds(text: string): number {
+  const [, seconds] = /^([1-9]\d*)s?$/.exec(text) ?? [];
+  if (!seconds) throw new InvalidArgumentError("Give whole seconds, such as 15.");
+  return Number(seconds) * 1000;
+}
+
+/** As in Go, `:8080` means every interface. */
+export function parseAddress(text: string): { host: string | undefined; port: number } {
+  const [, host, port] = /^(?:\[?([^[\]]*)\]?:)?(\d{1,5})$/.exec(text) ?? [];
+  if (!port || Number(port) > 65_535) throw new InvalidArgumentError("Give a port or host:port, such as 0.0.0.0:8080.");
+  return { host: host === "" ? "0.0.0.0" : host, port: Number(port) };
+}

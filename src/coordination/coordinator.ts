@@ -1,0 +1,57 @@
+import { setMaxListeners } from "node:events";
+import type { Cluster } from "../cluster/cluster.ts";
+import type { Role } from "../controller/duty.ts";
+import type { Logger } from "../support/log.ts";
+
+export interface LeaseOptions {
+  /** Where the Leases are kept, in the home cluster. */
+  readonly namespace: string;
+  /** Milliseconds for which a silent holder keeps a Lease; it writes for two thirds of that. Default: 15 s, as in client-go. */
+  readonly leaseDuration?: number | undefined;
+}
+
+/** What a coordinator needs of its manager. */
+export interface Setting {
+  readonly manager: string;
+  /** Unique to this process and manager. */
+  readonly replica: string;
+  readonly home: Cluster;
+  readonly log: Logger;
+  /** A role has changed. */
+  readonly changed: () => void;
+  /** Resolves when the work in a cluster has ended, after its role was taken away. */
+  readonly drained: (cluster: string) => Promise<unknown>;
+}
+
+/** Decides which clusters this replica works on. */
+export interface Coordinator {
+  roleIn(cluster: string): Role;
+  /** The clusters in which there is work. Nothing is claimed before the first call. */
+  offer(clusters: readonly string[]): void;
+  /** What this replica is about to claim or give up. */
+  undecided(): string[];
+  /** The Leases that guard work, by name, and whether this replica holds each. */
+  leases(): [name: string, held: boolean][];
+  /** Claims nothing more, and keeps what it has. */
+  standDown(): void;
+  /** Releases what it holds. The work must have ended. */
+  stop(): Promise<void>;
+}
+
+/** For a replica that has no peers. */
+export function alone(): Coordinator {
+  const duty = { gate() {}, lost: new AbortController().signal };
+  setMaxListeners(0, duty.lost);
+  return { roleIn: () => duty, offer() {}, undecided: () => [], leases: () => [], standDown() {}, async stop() {} };
+}
+
+export function checkLeaseOptions(
+  option: string,
+  { namespace, leaseDuration = 15_000 }: LeaseOptions,
+): { namespace: string; leaseDuration: number } {
+  if (!namespace) throw new Error(`${option} needs a namespace for its Leases`);
+  if (!(leaseDuration >= 1000 && leaseDuration <= 86_400_000)) {
+    throw new Error(`${option}.leaseDuration is ${leaseDuration}; give milliseconds, from 1000 to a day`);
+  }
+  return { namespace, leaseDuration };
+}

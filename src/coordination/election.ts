@@ -1,0 +1,39 @@
+import { checkLeaseOptions, type Coordinator, type LeaseOptions, type Setting } from "./coordinator.ts";
+import { LeaseBoard, leaseName } from "./lease-board.ts";
+import { LeaseClaim } from "./lease-claim.ts";
+
+export interface LeaderElectionOptions extends LeaseOptions {
+  /** The Lease's name. Give a Go operator's `LeaderElectionID` to take over from it. Default: the manager's name. */
+  readonly name?: string | undefined;
+}
+
+/** One replica works on all clusters, and the others keep their caches warm. */
+export function elect(options: LeaderElectionOptions, setting: Setting): Coordinator {
+  const { namespace, leaseDuration: duration } = checkLeaseOptions("leaderElection", options);
+  const { name = leaseName(setting.manager) } = options;
+  const { replica, changed } = setting;
+  const board = new LeaseBoard(setting, { namespace, fieldSelector: { "metadata.name": name } }, () => claim.poke());
+  const log = setting.log.child({ lease: name, replica });
+  // It gives the Lease up only on a stop, when the work has ended already.
+  const claim: LeaseClaim = new LeaseClaim({
+    board,
+    metadata: { name },
+    replica,
+    duration,
+    log,
+    changed,
+    drained: async () => {},
+  });
+
+  return {
+    roleIn: () => claim.duty ?? "standby",
+    offer: () => claim.wish("take"),
+    undecided: () => (claim.undecided ? [name] : []),
+    leases: () => [[name, claim.duty !== undefined]],
+    standDown: () => claim.wish("keep"),
+    async stop() {
+      await claim.retire();
+      await board.watch.stop();
+    },
+  };
+}

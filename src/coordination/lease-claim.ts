@@ -1,0 +1,202 @@
+import { hasCode } from "../api/errors.ts";
+import type { ObjectMeta } from "../api/object.ts";
+import { Lease, type LeaseSpec } from "../kinds/index.ts";
+import { messageOf } from "../support/errors.ts";
+import type { Logger } from "../support/log.ts";
+import { pause } from "../support/wait.ts";
+import type { LeaseBoard, StoredLease } from "./lease-board.ts";
+import { moment, Term } from "./term.ts";
+
+export interface ClaimOptions {
+  readonly board: LeaseBoard;
+  readonly metadata: Pick<ObjectMeta, "labels" | "annotations"> & { readonly name: string };
+  readonly replica: string;
+  readonly duration: number;
+  readonly log: Logger;
+  /** `duty` has changed. */
+  readonly changed: () => void;
+  /** Resolves when the work under the Lease has ended. It is renewed until then. */
+  readonly drained: () => Promise<unknown>;
+}
+
+type State =
+  | { readonly phase: "standby" }
+  | { readonly phase: "holding"; readonly term: Term }
+  | { readonly phase: "draining"; readonly term: Term; readonly work: { ended: boolean } };
+
+/** `keep` renews a Lease that is held, and takes none that is not. */
+export type Wish = "take" | "keep" | "give up";
+
+const STANDBY: State = { phase: "standby" };
+
+/**
+ * One replica's claim to one Lease, by client-go's rules: a Lease is free when it has no holder, or has not been seen
+ * to change for its own duration, and each write is guarded by the version on which it was decided.
+ */
+export class LeaseClaim {
+  readonly name: string;
+  readonly #options: ClaimOptions;
+  readonly #done: Promise<void>;
+  #state = STANDBY;
+  #wish: Wish = "give up";
+  #retired: "keeping the Lease" | "deleting the Lease" | undefined;
+  #poke = new AbortController();
+  #complaint = "";
+
+  constructor(options: ClaimOptions) {
+    this.name = options.metadata.name;
+    this.#options = options;
+    this.#done = this.#run();
+  }
+
+  /** Absent while it drains: no new work may start then. */
+  get duty(): Term | undefined {
+    return this.#state.phase === "holding" ? this.#state.term : undefined;
+  }
+
+  /** Whether it is about to take the Lease or to give it up. */
+  get undecided(): boolean {
+    if (this.#state.phase !== "standby") return this.#wish === "give up" || this.#state.phase === "draining";
+    return this.#wish === "take" && this.#freeIn() <= 0;
+  }
+
+  wish(wish: Wish): void {
+    if (this.#retired || wish === this.#wish) return;
+    this.#wish = wish;
+    this.poke();
+  }
+
+  /** Has it look at the board again. */
+  poke(): void {
+    this.#poke.abort(POKED);
+  }
+
+  /** Drains and releases the Lease, if it is held, and ends. */
+  retire({ deleting = false } = {}): Promise<void> {
+    this.#wish = "give up";
+    this.#retired ??= deleting ? "deleting the Lease" : "keeping the Lease";
+    this.poke();
+    return this.#done;
+  }
+
+  async #run(): Promise<void> {
+    while (!this.#retired || this.#state.phase !== "standby") {
+      if (this.#poke.signal.aborted) this.#poke = new AbortController();
+      const before = this.duty;
+      this.#state = await this.#step(this.#state);
+      if (this.duty !== before) this.#options.changed();
+      if (this.#state.phase === "draining" && before) this.#drain(this.#state.work);
+    }
+  }
+
+  async #step(state: State): Promise<State> {
+    const { duration, log } = this.#options;
+    if (state.phase === "standby") {
+      const wait = this.#wish === "take" ? this.#freeIn() : Infinity;
+      if (wait <= 0) return this.#acquire();
+      await pause(wait, this.#poke.signal);
+      return state;
+    }
+
+    const { term } = state;
+    const holder = this.#options.board.get(this.name)?.lease.spec?.holderIdentity;
+    if (holder !== undefined && holder !== this.#options.replica) term.end(`its holder is now "${holder}"`);
+    if (term.left <= 0) {
+      term.end("it was not renewed in time");
+      log.warn({ error: messageOf(term.lost.reason) }, "the Lease is lost; this replica stands by");
+      return STANDBY;
+    }
+    if (state.phase === "holding" && this.#wish === "give up")
+      return { phase: "draining", term, work: { ended: false } };
+    if (state.phase === "draining" && state.work.ended) return this.#release(term);
+
+    // Three more tries fit before the gate closes.
+    const due = duration / 4 - term.age;
+    if (due > 0) await pause(due, this.#poke.signal);
+    else await this.#renew(term);
+    return state;
+  }
+
+  #drain(work: { ended: boolean }): void {
+    void this.#options.drained().then(() => {
+      work.ended = true;
+      this.poke();
+    });
+  }
+
+  #freeIn(): number {
+    const sighting = this.#options.board.get(this.name);
+    const isOurs = sighting?.lease.spec?.holderIdentity === this.#options.replica;
+    return !sighting || isOurs ? 0 : sighting.freeAt - performance.now();
+  }
+
+  async #acquire(): Promise<State> {
+    const { board, replica, duration, log } = this.#options;
+    const former = board.get(this.name)?.lease.spec;
+    const sent = moment();
+    const leaseTransitions = (former?.leaseTransitions ?? 0) + (former && former.holderIdentity !== replica ? 1 : 0);
+    const lease = await this.#write({ acquireTime: new Date().toISOString(), leaseTransitions }, duration / 3);
+    if (!lease) return STANDBY;
+    log.info("this replica holds the Lease");
+    return { phase: "holding", term: new Term(this.name, (duration * 2) / 3, sent) };
+  }
+
+  async #renew(term: Term): Promise<void> {
+    const sent = moment();
+    if (await this.#write({}, Math.min(this.#options.duration / 5, term.left), term)) term.renew(sent);
+  }
+
+  async #release(term: Term): Promise<State> {
+    const { board, log } = this.#options;
+    // Short, so that a stop does not hang on a server that has gone. The Lease then expires.
+    const timeout = Math.min(term.left, 2000);
+    term.end("it has been released");
+    const release = () => this.#write({ holderIdentity: "", leaseDurationSeconds: 1 }, timeout);
+    const isOurs = () => board.get(this.name)?.lease.spec?.holderIdentity === this.#options.replica;
+    // A renewal whose reply was lost makes the first try a conflict.
+    const lease = (await release()) ?? (isOurs() && !this.#complaint ? await release() : undefined);
+    if (lease) log.info("this replica has released the Lease");
+    if (lease && this.#retired === "deleting the Lease") {
+      await board.client.delete(lease, { resourceVersion: lease.metadata.resourceVersion, timeout }).catch(() => {}); // A released Lease does no harm.
+    }
+    return STANDBY;
+  }
+
+  /** Writes over the version on the board. After a failure it has waited, or the board has news, so it may be called again. */
+  async #write(change: LeaseSpec, timeout: number, term?: Term): Promise<StoredLease | undefined> {
+    const { board, metadata, replica, duration, log } = this.#options;
+    const known = board.get(this.name);
+    const spec = {
+      ...known?.lease.spec,
+      holderIdentity: replica,
+      leaseDurationSeconds: Math.ceil(duration / 1000),
+      renewTime: new Date().toISOString(),
+      ...change,
+    };
+    try {
+      try {
+        const lease = await (known && !known.deleted
+          ? board.client.update({ ...known.lease, spec }, { timeout })
+          : board.client.create(Lease.of({ metadata: { ...metadata, namespace: board.namespace }, spec }), {
+              timeout,
+            }));
+        this.#complaint = "";
+        board.note(lease);
+        return lease;
+      } catch (error) {
+        if (!hasCode(error, 404, 409)) throw error;
+        await board.refresh(this.name, Math.min(timeout, Math.max(term?.left ?? timeout, 1)));
+        if (board.get(this.name) === known) throw error;
+      }
+    } catch (error) {
+      if (messageOf(error) !== this.#complaint) log.warn({ error: messageOf(error) }, "a Lease could not be written");
+      this.#complaint = messageOf(error);
+      const retry = Math.min(duration / 10, 1000) * (0.5 + Math.random() / 2);
+      await pause(Math.min(retry, term?.left ?? retry), this.#poke.signal);
+    }
+    return undefined;
+  }
+}
+
+/** Given as the reason, because the default one captures a stack. */
+const POKED = "poked";

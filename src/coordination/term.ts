@@ -1,0 +1,62 @@
+import { setMaxListeners } from "node:events";
+import type { Duty } from "../controller/duty.ts";
+
+/** A point in time on two clocks: the monotonic one stands still while a machine sleeps, and the other can be set back. */
+export interface Moment {
+  readonly monotonic: number;
+  readonly wall: number;
+}
+
+export function moment(): Moment {
+  return { monotonic: performance.now(), wall: Date.now() };
+}
+
+/**
+ * One unbroken hold of a Lease.
+ *
+ * Guarantee: the gate closes for good `validFor` ms after the last successful renewal was *sent*. Rivals count the whole
+ * duration from when they *saw* that renewal, which is later, so it needs no agreement between clocks, only that they
+ * run at about one speed. The gate reads the clock itself, so it holds when timers cannot run.
+ * Trap: a write that passed the gate may still land after it has closed.
+ */
+export class Term implements Duty {
+  readonly lost: AbortSignal;
+  readonly #abort = new AbortController();
+  readonly #lease: string;
+  readonly #validFor: number;
+  #renewed: Moment;
+
+  constructor(lease: string, validFor: number, acquired: Moment) {
+    this.lost = this.#abort.signal;
+    setMaxListeners(0, this.lost);
+    this.#lease = lease;
+    this.#validFor = validFor;
+    this.#renewed = acquired;
+  }
+
+  /** Milliseconds since the last successful renewal was sent. */
+  get age(): number {
+    return Math.max(performance.now() - this.#renewed.monotonic, Date.now() - this.#renewed.wall);
+  }
+
+  /** Milliseconds until the gate closes. */
+  get left(): number {
+    return this.lost.aborted ? 0 : this.#validFor - this.age;
+  }
+
+  readonly gate = (): void => {
+    if (this.left > 0) return;
+    this.end("it was not renewed in time");
+    throw this.lost.reason;
+  };
+
+  /** A renewal that is answered after the deadline does not open the gate again. */
+  renew(sent: Moment): void {
+    if (this.left > 0) this.#renewed = sent;
+  }
+
+  end(why: string): void {
+    if (!this.lost.aborted)
+      this.#abort.abort(new Error(`this replica no longer holds the Lease "${this.#lease}": ${why}`));
+  }
+}

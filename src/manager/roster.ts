@@ -1,0 +1,142 @@
+import type { Cluster } from "../cluster/cluster.ts";
+import { Controller } from "../controller/controller.ts";
+import type { Definition } from "../controller/definition.ts";
+import type { LaneListeners } from "../controller/listener.ts";
+import { alone, type Coordinator } from "../coordination/coordinator.ts";
+import { Members } from "../fleet/fleet.ts";
+import { FleetListeners } from "../fleet/listeners.ts";
+import { Problems } from "../fleet/problems.ts";
+import { followReachability } from "../fleet/reachability.ts";
+import type { Membership } from "../fleet/source.ts";
+import type { Logger } from "../support/log.ts";
+
+/** How long Events that are still to be written may hold up a stop or a handover. */
+const EVENT_FLUSH = 1000;
+
+export interface RosterOptions {
+  readonly name: string;
+  readonly home: Cluster;
+  readonly log: Logger;
+  /** Milliseconds for which reconciles may go on after a stop or a handover has begun. */
+  readonly grace: number;
+  /** Hears when something has changed that readiness depends on. */
+  readonly onProgress: () => void;
+}
+
+/** Who works where: it keeps a manager's controllers in step with its fleet and its Leases. */
+export class Roster {
+  readonly members: Members;
+  readonly controllers = new Map<string, Controller>();
+  readonly problems: Problems;
+  readonly listeners: FleetListeners;
+  coordinator: Coordinator = alone();
+  laneListeners: LaneListeners | undefined;
+  readonly #options: RosterOptions;
+  #stopping = false;
+  #placing = false;
+
+  constructor(options: RosterOptions) {
+    const { home, log } = options;
+    this.#options = options;
+    this.members = new Members(home);
+    this.problems = new Problems(home, log);
+    this.listeners = new FleetListeners(log);
+    this.listeners.add({
+      join: (cluster, signal) => {
+        log.info({ cluster: cluster.name }, "a cluster has joined the fleet");
+        followReachability(cluster, signal, log, () => this.#fleetChanged());
+      },
+      leave: (cluster) => log.info({ cluster: cluster.name }, "a cluster has left the fleet"),
+    });
+  }
+
+  /** Whether the fleet has loaded, and this replica's watches in the home cluster have synced. */
+  get synced(): boolean {
+    const sites = [...this.controllers.values()].map((controller) => controller.watchesIn(this.members.home));
+    return this.members.loaded && sites.every((site) => site?.informers().every(({ synced }) => synced) ?? true);
+  }
+
+  add(definition: Definition): Controller {
+    const { log, grace, onProgress } = this.#options;
+    const controller = new Controller(definition, {
+      members: this.members,
+      log,
+      grace,
+      onProgress,
+      roleIn: ({ name }) => this.coordinator.roleIn(name),
+      laneListeners: (...lane) => this.laneListeners?.(...lane),
+    });
+    this.controllers.set(definition.name, controller);
+    this.#offer();
+    return controller;
+  }
+
+  async remove(controller: Controller): Promise<void> {
+    await controller.stop();
+    // Only now is the name free: two controllers of one name would run the same keys.
+    this.controllers.delete(controller.definition.name);
+    this.#offer();
+  }
+
+  update(membership: Membership): void {
+    if (this.#stopping) return;
+    const changed = this.members.replace(membership);
+    this.problems.update(membership.problems ?? []);
+    this.#offer();
+    this.listeners.update(this.members.list());
+    if (changed) this.#fleetChanged();
+  }
+
+  /** Many Leases change hands at once, and one look at all clusters serves them all. */
+  readonly rolesChanged = (): void => {
+    if (this.#placing) return;
+    this.#placing = true;
+    queueMicrotask(() => this.#placing && this.#place());
+  };
+
+  readonly drained = async (name: string): Promise<void> => {
+    if (this.#placing) this.#place();
+    await Promise.all([...this.controllers.values()].map((controller) => controller.drained(name)));
+    await this.members.find(name)?.events.drain(EVENT_FLUSH);
+  };
+
+  /** Ends the work, and only then gives up the Leases. */
+  async stop(): Promise<void> {
+    this.#stopping = true;
+    this.coordinator.standDown();
+    await Promise.all([...this.controllers.values()].map((controller) => controller.stop()));
+    await Promise.all(this.members.all().map((cluster) => cluster.events.drain(EVENT_FLUSH)));
+    await this.coordinator.stop();
+    this.listeners.stop();
+  }
+
+  #offer(): void {
+    const { members } = this;
+    if (!members.loaded || this.#stopping) return;
+    const definitions = [...this.controllers.values()].map(({ definition }) => definition);
+    const hasWork = (cluster: Cluster) =>
+      cluster === members.home || definitions.some(({ runsIn }) => runsIn(cluster, members));
+    this.coordinator.offer(
+      members
+        .all()
+        .filter(hasWork)
+        .map(({ name }) => name),
+    );
+    this.#place();
+  }
+
+  #place(): void {
+    this.#placing = false;
+    if (this.#stopping) return;
+    const { name: fieldManager, home, log, onProgress } = this.#options;
+    for (const controller of this.controllers.values()) controller.place();
+    const role = this.coordinator.roleIn(home.name);
+    if (typeof role === "object")
+      this.problems.record(home.live.with({ scope: { fieldManager, gate: role.gate, log } }));
+    onProgress();
+  }
+
+  #fleetChanged(): void {
+    for (const controller of this.controllers.values()) controller.fleetChanged();
+  }
+}

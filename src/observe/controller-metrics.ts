@@ -1,0 +1,139 @@
+import { exponentialBuckets, Histogram, type Registry } from "prom-client";
+import type { Controller } from "../controller/controller.ts";
+import type { LaneListener, RunResult } from "../controller/listener.ts";
+import type { WorkQueue } from "../support/work-queue.ts";
+import type { Observed } from "./observed.ts";
+import { type Row, series } from "./series.ts";
+
+const RESULTS = ["success", "error", "requeue", "requeue_after"] as const;
+
+// controller-runtime's buckets, so that its dashboards and recording rules keep their meaning.
+const RECONCILE_BUCKETS = [
+  0.005, 0.01, 0.025, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.6, 0.7, 0.8, 0.9, 1, 1.25, 1.5, 1.75, 2,
+  2.5, 3, 3.5, 4, 4.5, 5, 6, 7, 8, 9, 10, 15, 20, 25, 30, 40, 50, 60,
+];
+const QUEUE_BUCKETS = exponentialBuckets(1e-8, 10, 12).map((bound) => Number(bound.toPrecision(1)));
+
+type Counts = Record<RunResult | "adds", number>;
+
+const noCounts = (): Counts => ({ success: 0, error: 0, requeue: 0, requeue_after: 0, adds: 0 });
+
+/** controller-runtime's metrics of controllers and queues, summed over clusters, and ours for each cluster. */
+export function collectControllerMetrics(registry: Registry, observed: Observed): void {
+  const histogram = (name: string, help: string, labelNames: string[], buckets: number[]) =>
+    new Histogram({ name, help, labelNames, buckets, registers: [registry] });
+  const queueLabels = ["name", "controller"];
+  const reconcileTime = histogram(
+    "controller_runtime_reconcile_time_seconds",
+    "Length of a reconcile.",
+    ["controller"],
+    RECONCILE_BUCKETS,
+  );
+  const queueTime = histogram(
+    "workqueue_queue_duration_seconds",
+    "Time from a key being due to its run.",
+    queueLabels,
+    QUEUE_BUCKETS,
+  );
+  const workTime = histogram("workqueue_work_duration_seconds", "Length of a key's run.", queueLabels, QUEUE_BUCKETS);
+
+  const totals = new Map<string, Counts>();
+  const ofLane = new WeakMap<LaneListener, Counts>();
+  observed.laneListeners = (name) => {
+    const total = totals.get(name) ?? noCounts();
+    totals.set(name, total);
+    const own = noCounts();
+    const [reconciles, waits, works] = [
+      reconcileTime.labels(name),
+      queueTime.labels(name, name),
+      workTime.labels(name, name),
+    ];
+    const listener: LaneListener = {
+      added: () => total.adds++,
+      started: (waited) => waits.observe(waited / 1000),
+      finished(result, ms) {
+        total[result]++;
+        own[result]++;
+        reconciles.observe(ms / 1000);
+        works.observe(ms / 1000);
+      },
+    };
+    ofLane.set(listener, own);
+    return listener;
+  };
+
+  const each = (rows: (name: string, counts: Counts, controller: Controller) => Row[]) => () =>
+    [...observed.controllers].flatMap(([name, controller]) => rows(name, totals.get(name) ?? noCounts(), controller));
+  const queues = (controller: Controller): WorkQueue[] =>
+    [...controller.router.lanes.values()].map(({ queue }) => queue);
+  const ages = (controller: Controller) => queues(controller).flatMap((queue) => queue.ages().map((ms) => ms / 1000));
+  const sum = (numbers: number[]) => numbers.reduce((a, b) => a + b, 0);
+  const ofController = (name: string, help: string, value: (counts: Counts, controller: Controller) => number) =>
+    series(
+      registry,
+      `controller_runtime_${name}`,
+      help,
+      ["controller"],
+      each((id, ...rest) => [[id, value(...rest)]]),
+    );
+  const ofQueue = (name: string, help: string, value: (counts: Counts, controller: Controller) => number) =>
+    series(
+      registry,
+      `workqueue_${name}`,
+      help,
+      queueLabels,
+      each((id, ...rest) => [[id, id, value(...rest)]]),
+    );
+
+  series(
+    registry,
+    "controller_runtime_reconcile_total",
+    "Reconciles, by how they ended.",
+    ["controller", "result"],
+    each((name, counts) => RESULTS.map((result) => [name, result, counts[result]])),
+  );
+  ofController("reconcile_errors_total", "Reconciles that threw.", ({ error }) => error);
+  ofController("active_workers", "Reconciles that are running.", (_, controller) => ages(controller).length);
+  ofController(
+    "max_concurrent_reconciles",
+    "Workers, in all the clusters that this replica works on.",
+    (_, { definition, router }) => definition.concurrency * Math.max(router.lanes.size, 1),
+  );
+  ofQueue("depth", "Keys that are due and not running.", (_, controller) =>
+    sum(queues(controller).map(({ waiting }) => waiting)),
+  );
+  ofQueue("adds_total", "Times that a key became due.", ({ adds }) => adds);
+  ofQueue(
+    "retries_total",
+    "Runs that asked for another, or threw.",
+    (counts) => counts.error + counts.requeue + counts.requeue_after,
+  );
+  ofQueue("unfinished_work_seconds", "The ages of all running reconciles, added up.", (_, controller) =>
+    sum(ages(controller)),
+  );
+  ofQueue("longest_running_processor_seconds", "The age of the oldest running reconcile.", (_, controller) =>
+    Math.max(0, ...ages(controller)),
+  );
+
+  const lanes = () =>
+    [...observed.controllers].flatMap(([name, { router }]) =>
+      [...router.lanes].map(([cluster, lane]) => ({ name, cluster, lane })),
+    );
+  series(
+    registry,
+    "espalier_reconcile_total",
+    "Reconciles in a cluster since this replica took it on.",
+    ["cluster", "controller", "result"],
+    () =>
+      lanes().flatMap(({ name, cluster, lane: { listener } }) =>
+        RESULTS.map((result): Row => [cluster, name, result, (listener && ofLane.get(listener)?.[result]) ?? 0]),
+      ),
+  );
+  series(
+    registry,
+    "espalier_queue_depth",
+    "Keys of a cluster that are due and not running.",
+    ["cluster", "controller"],
+    () => lanes().map(({ name, cluster, lane }): Row => [cluster, name, lane.queue.waiting]),
+  );
+}

@@ -1,0 +1,107 @@
+import { Registry } from "prom-client";
+import type { Cluster } from "../cluster/cluster.ts";
+import { collectControllerMetrics } from "./controller-metrics.ts";
+import type { Observed } from "./observed.ts";
+import { type Row, series } from "./series.ts";
+
+const WATCH_STATES = ["starting", "healthy", "retrying", "parked"] as const;
+
+/** A registry of one manager's metrics. It follows the manager until the signal aborts. */
+export function collectMetrics(observed: Observed, signal: AbortSignal): Registry {
+  const registry = new Registry();
+  collectControllerMetrics(registry, observed);
+  collectFleetMetrics(registry, observed);
+  collectRequestMetrics(registry, observed, signal);
+  collectProcessMetrics(registry);
+  return registry;
+}
+
+function collectFleetMetrics(registry: Registry, observed: Observed): void {
+  const { members, problems } = observed;
+  const ofCluster = (name: string, help: string, holds: (cluster: Cluster) => boolean) =>
+    series(registry, name, help, ["cluster"], () =>
+      members.all().map((cluster): Row => [cluster.name, Number(holds(cluster))]),
+    );
+  ofCluster("espalier_cluster_up", "0 while a cluster is known to be unreachable.", ({ ready }) => ready);
+  ofCluster(
+    "espalier_cluster_owned",
+    "1 if this replica may work on a cluster's objects.",
+    ({ name }) => typeof observed.coordinator.roleIn(name) === "object",
+  );
+  series(registry, "leader_election_master_status", "1 if this replica holds a Lease.", ["name"], () =>
+    observed.coordinator.leases().map(([name, held]): Row => [name, Number(held)]),
+  );
+
+  // Watches that differ only in what they keep of each object share their labels, and add up.
+  const watches = () =>
+    members
+      .all()
+      .flatMap(({ name, cache }) =>
+        cache.informers().map((informer) => ({ labels: [name, informer.scope.toString()], informer })),
+      );
+  series(
+    registry,
+    "espalier_watch_state",
+    "How many watches of a scope are in a state.",
+    ["cluster", "watch", "state"],
+    () =>
+      watches().flatMap(({ labels, informer }) =>
+        WATCH_STATES.map((state): Row => [...labels, state, Number(informer.health.state === state)]),
+      ),
+  );
+  series(registry, "espalier_watch_objects", "Objects that the watches of a scope keep.", ["cluster", "watch"], () =>
+    watches().map(({ labels, informer }): Row => [...labels, informer.overlay.store.size]),
+  );
+  series(
+    registry,
+    "espalier_registration_problems",
+    "What is wrong with an object that registers a cluster.",
+    ["kind", "namespace", "name"],
+    () =>
+      problems.list().map(({ object: { kind, metadata } }): Row => [kind, metadata.namespace ?? "", metadata.name, 1]),
+  );
+}
+
+function collectRequestMetrics(registry: Registry, { members, listeners }: Observed, signal: AbortSignal): void {
+  /** By host, method and status. Clusters may share a host. */
+  const hosts = new Map<string, Map<string, Map<number, number>>>();
+  const follow = (cluster: Cluster, until: AbortSignal) => {
+    const methods = hosts.get(cluster.transport.host) ?? new Map<string, Map<number, number>>();
+    hosts.set(cluster.transport.host, methods);
+    const replied = (method: string, status: number) => {
+      const counts = methods.get(method) ?? new Map<number, number>();
+      methods.set(method, counts.set(status, (counts.get(status) ?? 0) + 1));
+    };
+    cluster.listen({ replied }, until);
+  };
+  follow(members.home, signal);
+  listeners.add({
+    join: (cluster, stay) => cluster === members.home || follow(cluster, stay),
+    leave: ({ transport: { host } }) =>
+      members.all().some(({ transport }) => transport.host === host) || hosts.delete(host),
+  });
+  series(registry, "rest_client_requests_total", "Requests to API servers.", ["code", "method", "host"], function* () {
+    for (const [host, methods] of hosts) {
+      for (const [method, counts] of methods) {
+        for (const [status, count] of counts) yield [status === 0 ? "<error>" : String(status), method, host, count];
+      }
+    }
+  });
+}
+
+/** prom-client's default metrics start monitors that can never be stopped. */
+function collectProcessMetrics(registry: Registry): void {
+  const ofProcess = (name: string, help: string, value: () => number) =>
+    series(registry, name, help, [], () => [[value()]]);
+  ofProcess("process_cpu_seconds_total", "User and system CPU time.", () => {
+    const { user, system } = process.cpuUsage();
+    return (user + system) / 1e6;
+  });
+  ofProcess("process_resident_memory_bytes", "Resident set size.", () => process.memoryUsage.rss());
+  ofProcess(
+    "process_start_time_seconds",
+    "When the process started, in Unix time.",
+    () => performance.timeOrigin / 1000,
+  );
+  ofProcess("nodejs_heap_size_used_bytes", "JavaScript heap in use.", () => process.memoryUsage().heapUsed);
+}
