@@ -35,6 +35,16 @@ export function setField(object: JsonObject, key: string, value: unknown): void 
   else Object.defineProperty(object, key, { value, enumerable: true, writable: true, configurable: true });
 }
 
+/**
+ * `{ ...object, ...fields }` for paths that every object takes. On Node 20, a spread copy that is then extended or
+ * frozen gets a hidden class of its own, which costs memory and slows down all code that reads it.
+ */
+export function withFields<T extends object, F extends object>(object: T, fields: F): Omit<T, keyof F> & F {
+  const result: JsonObject = {};
+  for (const key of Object.keys(object)) setField(result, key, (object as JsonObject)[key]);
+  return Object.assign(result, fields) as Omit<T, keyof F> & F;
+}
+
 /** The value at a path of field names, if there is one. */
 export function valueAt(value: unknown, ...path: string[]): unknown {
   return path.reduce((at, key) => (isJsonObject(at) ? fieldOf(at, key) : undefined), value);

@@ -45,7 +45,7 @@ export function declareKind<T extends ObjectShape, S extends Scope, Written exte
   facts: KindFacts<S>,
 ): Kind<T, S, Written> {
   const { apiVersion, kind } = facts;
-  const build = (fields: object) => ({ ...toDraft(fields), apiVersion, kind }) as never;
+  const build = (fields: object) => Object.assign(toDraft(fields), { apiVersion, kind }) as never;
   return { ...facts, group: groupOf(apiVersion), version: versionOf(apiVersion), of: build, partial: build };
 }
 

@@ -1,3 +1,4 @@
+import { withFields } from "./json.ts";
 import type { StoredObject } from "./object.ts";
 
 const contested = new WeakSet<object>();
@@ -6,7 +7,7 @@ const contested = new WeakSet<object>();
 export function withoutManagedFields<T extends StoredObject>(object: T): T {
   if (!object.metadata.managedFields) return object;
   const { managedFields: _, ...metadata } = object.metadata;
-  const result = { ...object, metadata };
+  const result = withFields(object, { metadata }) as T;
   if (isContested(object)) contested.add(result);
   return result;
 }

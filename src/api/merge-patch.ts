@@ -1,4 +1,4 @@
-import { fieldOf, isJsonObject, type JsonObject, jsonEqual, setField } from "./json.ts";
+import { fieldOf, isJsonObject, type JsonObject, jsonEqual, setField, withFields } from "./json.ts";
 
 /** The JSON merge patch from one object to another: lists whole, removals as `null`. Nothing if they are equal. */
 export function mergePatchBetween(from: object, to: object): JsonObject | undefined {
@@ -19,7 +19,7 @@ export function mergePatchBetween(from: object, to: object): JsonObject | undefi
 
 /** The result of a JSON merge patch. It shares what is unchanged with `target`. */
 export function mergePatched(target: unknown, patch: JsonObject): JsonObject {
-  const result = isJsonObject(target) ? { ...target } : {};
+  const result: JsonObject = isJsonObject(target) ? withFields(target, {}) : {};
   for (const [key, value] of Object.entries(patch)) {
     if (value === null) delete result[key];
     else if (isJsonObject(value)) setField(result, key, mergePatched(fieldOf(result, key), value));

@@ -1,4 +1,4 @@
-import { type JsonObject, toDraft, valueAt } from "../api/json.ts";
+import { type JsonObject, toDraft, valueAt, withFields } from "../api/json.ts";
 import { groupKind } from "../api/kind.ts";
 import { mergePatchBetween, mergePatched } from "../api/merge-patch.ts";
 import type { KubeObject, ObjectShape, StoredObject, StoredUnlessTagged } from "../api/object.ts";
@@ -93,10 +93,10 @@ const SCALED = new Set(["Deployment.apps", "StatefulSet.apps", "ReplicaSet.apps"
 /** The body of an apply that can only land on the version that we have judged. */
 function guarded(desired: ObjectShape, existing: StoredObject | undefined): ObjectShape {
   // No object has version 1: the server ignores it when it creates, and answers 409 if a stranger's object is there.
-  if (!existing) return { ...desired, metadata: { ...desired.metadata, resourceVersion: "1" } };
+  if (!existing) return { ...desired, metadata: withFields(desired.metadata, { resourceVersion: "1" }) };
   // Without the UID, an object that was just deleted would come back.
   const { uid, resourceVersion } = existing.metadata;
-  const body = { ...desired, metadata: { ...desired.metadata, uid, resourceVersion } };
+  const body = { ...desired, metadata: withFields(desired.metadata, { uid, resourceVersion }) };
   // An apply that stops naming replicas would reset them to 1.
   if (!SCALED.has(groupKind(desired)) || valueAt(desired, "spec", "replicas") !== undefined) return body;
   return mergePatched(body, { spec: { replicas: valueAt(existing, "spec", "replicas") } }) as unknown as ObjectShape;

@@ -1,5 +1,5 @@
 import { ApiError } from "../api/errors.ts";
-import { type Draft, type JsonObject, toDraft } from "../api/json.ts";
+import { type Draft, type JsonObject, toDraft, withFields } from "../api/json.ts";
 import { formatKey, type ObjectKey } from "../api/key.ts";
 import { mergePatchBetween } from "../api/merge-patch.ts";
 import type { KubeObject, Stored, StoredObject } from "../api/object.ts";
@@ -52,5 +52,5 @@ export function patchVersion(
   subresource?: string,
 ): Promise<StoredObject> {
   const metadata = { ...(patch["metadata"] as object | undefined), resourceVersion: object.metadata.resourceVersion };
-  return client.patch(object, { type: "merge", body: { ...patch, metadata } }, { subresource });
+  return client.patch(object, { type: "merge", body: withFields(patch, { metadata }) }, { subresource });
 }

@@ -1,8 +1,8 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 
 /** The first `length` hex digits of the SHA-256. */
 export function digest(text: string, length: number): string {
-  return createHash("sha256").update(text).digest("hex").slice(0, length);
+  return hash("sha256", text).slice(0, length);
 }
 
 /** The text itself if it fits. Otherwise its start and a digest of all of it, so that long names stay distinct. */
