@@ -2,6 +2,7 @@
 import { createRequire } from "node:module";
 import { Command } from "commander";
 import { messageOf } from "../support/errors.ts";
+import { clusterCommand } from "./cluster.ts";
 import { devCommand } from "./dev.ts";
 import { runCommand } from "./run.ts";
 
@@ -11,6 +12,7 @@ const program = new Command("espalier")
   .description(description ?? "")
   .version(version ?? "")
   .addCommand(runCommand())
+  .addCommand(clusterCommand())
   .addCommand(devCommand());
 
 try {

@@ -1,6 +1,7 @@
 import { type Endpoint, endpointOf } from "../client/endpoint.ts";
-import type { ClusterEntry, UserEntry } from "../client/kubeconfig-entries.ts";
+import { type ClusterEntry, kubeconfigFields, type UserEntry } from "../client/kubeconfig-entries.ts";
 import { chooseContext, parseKubeconfig } from "../client/kubeconfig.ts";
+import { messageOf } from "../support/errors.ts";
 import { type Lifetime, lifetimeOf } from "./lifetime.ts";
 
 /** What a registration could do with each allowance. */
@@ -45,6 +46,16 @@ export async function loginIn(kubeconfig: string, key: string): Promise<Login> {
   const config = await parseKubeconfig(kubeconfig, `in key "${key}"`);
   const [only] = config.contexts.size === 1 && !config.currentContext ? config.contexts.keys() : [];
   return chooseContext(config, only);
+}
+
+/** Checks the types of a cluster's and a user's fields that did not come in a kubeconfig. */
+export function loginFrom(cluster: unknown, user: unknown, origin: string): Login {
+  try {
+    const { clusters, users } = kubeconfigFields({ clusters: [{ cluster }], users: [{ user }] }, "");
+    return { cluster: clusters?.[0]?.cluster ?? {}, user: users?.[0]?.user ?? {} };
+  } catch (error) {
+    throw new Error(`${origin} is malformed: ${messageOf(error).replace(/^\w+\[0\]\./, "")}`);
+  }
 }
 
 export function hasCredentials(user: UserEntry): boolean {

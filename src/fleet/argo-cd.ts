@@ -1,7 +1,5 @@
 import { isJsonObject, valueAt } from "../api/json.ts";
-import { kubeconfigFields } from "../client/kubeconfig-entries.ts";
-import { messageOf } from "../support/errors.ts";
-import { type Allowance, type Login, refusal } from "./access.ts";
+import { type Allowance, type Login, loginFrom, refusal } from "./access.ts";
 
 /** Argo CD's address for the cluster that it runs in, which it reaches with its own account. */
 export function isInCluster(server: string): boolean {
@@ -21,9 +19,8 @@ export function argoLogin(server: string, configText: string, allow: readonly Al
   refuse("proxy", "proxyUrl");
   refuse("insecure", "tlsClientConfig", "insecure");
 
-  const address = server.trim();
   const cluster = {
-    server: address,
+    server: server.trim(),
     "certificate-authority-data": at("tlsClientConfig", "caData"),
     "tls-server-name": at("tlsClientConfig", "serverName"),
     "insecure-skip-tls-verify": at("tlsClientConfig", "insecure"),
@@ -38,12 +35,7 @@ export function argoLogin(server: string, configText: string, allow: readonly Al
     "client-key-data": at("tlsClientConfig", "keyData"),
     exec: awsPlugin(at("awsAuthConfig")) ?? execPlugin(at("execProviderConfig")),
   };
-  try {
-    const { clusters, users } = kubeconfigFields({ clusters: [{ cluster }], users: [{ user }] }, "");
-    return { cluster: clusters?.[0]?.cluster ?? {}, user: users?.[0]?.user ?? {} };
-  } catch (error) {
-    throw new Error(`key "config" is malformed: its ${messageOf(error).replace(/^\w+\[0\]\.\w+\./, "")}`);
-  }
+  return loginFrom(cluster, user, 'key "config"');
 }
 
 function parseConfig(text: string): unknown {

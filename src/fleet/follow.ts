@@ -1,11 +1,11 @@
-import type { KindRef } from "../api/kind.ts";
+import type { AnyKind } from "../api/kind.ts";
 import type { StoredObject } from "../api/object.ts";
 import type { ScopeOptions } from "../cache/scope.ts";
 import { aborted, pause } from "../support/wait.ts";
 import type { Allowance } from "./access.ts";
 import type { Registration } from "./registration.ts";
 import { Connections } from "./connections.ts";
-import type { FleetSourceContext } from "./source.ts";
+import type { FleetSource, FleetSourceContext } from "./source.ts";
 
 /** A report costs the manager work for every member, so a burst of changes is told in a few. */
 const LEAST_REST = 100;
@@ -14,7 +14,7 @@ const REST_PER_WORK = 4;
 
 /** One watch of the home cluster. */
 export interface Feed extends ScopeOptions {
-  readonly kind: KindRef;
+  readonly kind: AnyKind;
   /** What to keep of an object. */
   readonly transform: (object: StoredObject) => object;
 }
@@ -26,12 +26,26 @@ export interface Inventory {
   registrations(objects: readonly StoredObject[]): Registration[];
 }
 
-/** Runs a fleet source whose clusters are registered by objects in the home cluster. */
-export async function follow(context: FleetSourceContext, inventory: Inventory): Promise<void> {
+/** A fleet source whose clusters are registered by objects in the home cluster. */
+export function sourceOf(inventory: Inventory): FleetSource {
+  const scopes = new Map(inventory.feeds.map((feed) => [`${feed.kind.kind} ${feed.namespace ?? ""}`, feed]));
+  const behind = new Set<FleetSourceContext>();
+  return {
+    permissions: [...scopes.values()].map(({ kind, namespace }) => ({ kind, verbs: ["list", "watch"], namespace })),
+    busy: () => behind.size > 0,
+    run: (context) => follow(context, inventory, behind).finally(() => behind.delete(context)),
+  };
+}
+
+/** The run is in `behind` from a change until the report of it. */
+async function follow(context: FleetSourceContext, inventory: Inventory, behind: Set<object>): Promise<void> {
   const { home, log, signal } = context;
   const connections = new Connections(context, inventory.allow);
   let changed = new AbortController();
-  const wake = () => changed.abort();
+  const wake = () => {
+    behind.add(context);
+    changed.abort();
+  };
 
   const feeds = inventory.feeds.map(({ kind, ...options }) => {
     const objects = new Map<string, StoredObject>();
@@ -62,6 +76,7 @@ export async function follow(context: FleetSourceContext, inventory: Inventory):
       // What was deleted during the reading must not join. Any other change is for the next round.
       const present = new Set(current().map(({ object }) => object.metadata.uid));
       connections.settle(registrations.filter(({ object }) => present.has(object.metadata.uid)));
+      if (!changed.signal.aborted) behind.delete(context);
       await pause(Math.max(LEAST_REST, (performance.now() - began) * REST_PER_WORK), signal);
       await pause(Math.max(0, connections.due - Date.now()), changed.signal);
     }

@@ -19,8 +19,9 @@ export function kubeconfigContexts(path: string, { contexts }: KubeconfigContext
       const config = await readKubeconfig(path);
       const { home } = context;
       const opened: Cluster[] = [];
-      const open = async (name: string) => {
-        const cluster = Cluster.at(await endpointOf(config, name), { name });
+      const open = async (contextName: string) => {
+        const name = (context.namePrefix ?? "") + contextName;
+        const cluster = Cluster.at(await endpointOf(config, contextName), { name });
         opened.push(cluster);
         // One file often holds the home cluster too.
         return name === home.name && cluster.transport.host === home.transport.host ? home : cluster;

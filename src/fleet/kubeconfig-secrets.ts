@@ -1,7 +1,7 @@
 import { type LabelSelector, Selector } from "../api/selector.ts";
 import { Secret } from "../kinds/index.ts";
 import { type Allowance, checkAllowances } from "./access.ts";
-import { type Feed, follow } from "./follow.ts";
+import { type Feed, sourceOf } from "./follow.ts";
 import { namespacesOf, type Registration, trimMetadata } from "./registration.ts";
 import {
   formatOf,
@@ -55,8 +55,5 @@ export function kubeconfigSecrets(options: KubeconfigSecretsOptions = {}): Fleet
     if (secret.format && !known.has(secret)) known.set(secret, registrationIn(secret, secret.format, reading));
     return known.get(secret) ?? [];
   };
-  return {
-    permissions: namespaces.map((namespace) => ({ kind: Secret, verbs: ["list", "watch"], namespace })),
-    run: (context) => follow(context, { feeds, allow, registrations: (secrets) => secrets.flatMap(registrationOf) }),
-  };
+  return sourceOf({ feeds, allow, registrations: (secrets) => secrets.flatMap(registrationOf) });
 }

@@ -15,7 +15,8 @@ export function lifetimeOf(user: UserEntry): Lifetime | undefined {
     ...(user.token ? [tokenLifetime(user.token)] : []),
     ...(certificate ? [certificateLifetime(certificate)] : []),
   ];
-  return lifetimes.sort((a, b) => (b?.until ?? 0) - (a?.until ?? 0)).at(lifetimes.includes(undefined) ? -1 : 0);
+  if (!lifetimes.every((lifetime) => lifetime !== undefined)) return undefined;
+  return lifetimes.sort((a, b) => b.until - a.until)[0];
 }
 
 /** The time at which `share` of a lifetime has passed. */
@@ -35,14 +36,19 @@ export function claimsOf(token: string): unknown {
 function tokenLifetime(token: string): Lifetime | undefined {
   const claims = claimsOf(token);
   const [from, until] = ["iat", "exp"].map((claim) => new Date(Number(valueAt(claims, claim)) * 1000).getTime());
-  return until ? { from: from || until, until } : undefined;
+  return between(from, until);
 }
 
 function certificateLifetime(base64: string): Lifetime | undefined {
   try {
     const { validFrom, validTo } = new X509Certificate(Buffer.from(base64, "base64"));
-    return { from: Date.parse(validFrom), until: Date.parse(validTo) };
+    return between(Date.parse(validFrom), Date.parse(validTo));
   } catch {
     return undefined;
   }
+}
+
+/** Either time may be one that could not be read. */
+function between(from: number | undefined, until: number | undefined): Lifetime | undefined {
+  return until ? { from: Math.min(from || until, until), until } : undefined;
 }

@@ -10,6 +10,8 @@ export interface FleetSource {
    * opened. It may return early if nothing can change. If it throws, the manager stops with that error.
    */
   run(context: FleetSourceContext): Promise<void> | void;
+  /** Whether it has seen a change and has yet to report it. `settled` waits for that. */
+  busy?(): boolean;
   /** What it needs in the home cluster, for generated RBAC. Without a namespace, in all. */
   readonly permissions?: readonly {
     readonly kind: AnyKind;

@@ -1,8 +1,11 @@
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
-import type { Cluster, FleetSource, Membership } from "../../src/index.ts";
-import { Secret } from "../../src/kinds/index.ts";
+import type { Client, Cluster, FleetSource, Membership, StoredObject } from "../../src/index.ts";
+import { Secret, ServiceAccount } from "../../src/kinds/index.ts";
 import { memoryLog } from "../harness/operator.ts";
 import type { SharedPlane } from "../harness/plane.ts";
+import { testFolder } from "../harness/processes.ts";
 
 type Server = Pick<SharedPlane, "server" | "ca" | "token">;
 
@@ -22,6 +25,23 @@ export function skv2Secret(metadata: Secret["metadata"], kubeconfig: string) {
   return Secret.of({ metadata, type: "solo.io/kubeconfig", stringData: { kubeconfig } });
 }
 
+/** The token of a new service account. */
+export async function tokenFor(admin: Client, metadata: { name: string; namespace: string }): Promise<string> {
+  const account = await admin.create(ServiceAccount.of({ metadata }));
+  const body = { apiVersion: "authentication.k8s.io/v1", kind: "TokenRequest", spec: {} };
+  return ((await admin.subresource(account, "token", { method: "POST", body })) as { status: { token: string } }).status
+    .token;
+}
+
+/** A credential plugin that gives a token, and creates the file `mark` when it runs. */
+export async function markingPlugin(token: string) {
+  const folder = await testFolder();
+  const [reply, mark] = [join(folder, "reply"), join(folder, "mark")];
+  const apiVersion = "client.authentication.k8s.io/v1";
+  await writeFile(reply, JSON.stringify({ apiVersion, kind: "ExecCredential", status: { token } }));
+  return { mark, exec: { apiVersion, command: "sh", args: ["-c", 'tee "$1" < "$0"', reply, mark] } };
+}
+
 /** Runs a source with no manager until the test ends, and keeps its reports. */
 export function runSource(home: Cluster, source: FleetSource) {
   const log = memoryLog();
@@ -38,6 +58,18 @@ export function runSource(home: Cluster, source: FleetSource) {
     reports,
     lines: log.lines,
     stop,
+    /** Whether all that the server now holds has been reported. */
+    caughtUp: async () => {
+      const versions = (objects: readonly StoredObject[]) =>
+        objects
+          .map(({ metadata }) => metadata.resourceVersion)
+          .sort()
+          .join();
+      for (const informer of home.cache.informers()) {
+        if (versions((await informer.fetch()).store.all()) !== versions(informer.overlay.watched())) return false;
+      }
+      return !source.busy?.();
+    },
     /** Waits until the members are these. */
     reaches: (...expected: string[]) => expect.poll(() => names()?.sort()).toEqual(expected.sort()),
     get: (name: string) => reports.at(-1)?.clusters.find((cluster) => cluster.name === name),

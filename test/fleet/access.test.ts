@@ -1,0 +1,100 @@
+import { existsSync } from "node:fs";
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { type Allowance, kubeconfigSecrets } from "../../src/index.ts";
+import { Namespace, Secret } from "../../src/kinds/index.ts";
+import { workspace } from "../harness/operator.ts";
+import { sharedPlane } from "../harness/plane.ts";
+import { testFolder } from "../harness/processes.ts";
+import { base64, kubeconfigOf, markingPlugin, runSource, skv2Secret } from "./harness.ts";
+
+/** A Secret for each thing that is refused, with the word that its refusal has to name. */
+async function forbidden() {
+  const space = await workspace();
+  const plane = await sharedPlane();
+  const folder = await testFolder();
+  const [tokenFile, caFile] = [join(folder, "token"), join(folder, "ca")];
+  await Promise.all([writeFile(tokenFile, plane.token), writeFile(caFile, plane.ca)]);
+  const { exec, mark } = await markingPlugin(plane.token);
+  const noCa = { "certificate-authority-data": "" };
+  const { host } = new URL(space.proxy.url);
+  const config = (cluster: object, user: object = {}) => ({ kubeconfig: kubeconfigOf(plane, cluster, user) });
+  const argo = (name: string, fields: object) => ({
+    name,
+    server: plane.server,
+    config: JSON.stringify({ tlsClientConfig: { caData: base64(plane.ca) }, ...fields }),
+  });
+  const bearerToken = plane.token;
+  const cases: Record<string, [string, Record<string, string>]> = {
+    exec: ["exec", config({}, { token: "", exec })],
+    provider: ["auth-provider", config({}, { "auth-provider": { name: "oidc" } })],
+    "token-file": ["tokenFile", config({}, { token: "", tokenFile })],
+    "key-file": ["client-key", config({}, { "client-key": join(folder, "absent") })],
+    "cert-file": ["client-certificate", config({}, { "client-certificate": join(folder, "absent") })],
+    "ca-file": ["certificate-authority", config({ ...noCa, "certificate-authority": caFile })],
+    proxy: ["proxy-url", config({ "proxy-url": `http://${host}` })],
+    as: ["as", config({}, { as: "someone", "as-groups": ["system:masters"] })],
+    http: ["a plain http: server", config({ server: `http://${host}` })],
+    "no-scheme": ["a plain http: server", config({ ...noCa, server: host })],
+    insecure: ["insecure-skip-tls-verify", config({ ...noCa, "insecure-skip-tls-verify": true })],
+    home: ['the cluster name "home"', config({})],
+    "argo-exec": ["execProviderConfig", argo("argo-exec", { execProviderConfig: { ...exec, env: { A: "b" } } })],
+    "argo-aws": ["awsAuthConfig", argo("argo-aws", { awsAuthConfig: { clusterName: "eks" } })],
+    "argo-proxy": ["proxyUrl", argo("argo-proxy", { bearerToken, proxyUrl: `http://${host}` })],
+    "argo-insecure": [
+      "tlsClientConfig.insecure",
+      argo("argo-insecure", { bearerToken, tlsClientConfig: { insecure: true } }),
+    ],
+  };
+  const labels = { "argocd.argoproj.io/secret-type": "cluster" };
+  const secrets = Object.entries(cases).map(([name, [, stringData]]) =>
+    stringData.kubeconfig
+      ? skv2Secret(space.at(name), stringData.kubeconfig)
+      : Secret.of({ metadata: { ...space.at(name), labels }, stringData }),
+  );
+  await Promise.all(secrets.map((secret) => space.admin.create(secret)));
+  const start = (...allow: Allowance[]) =>
+    runSource(space.cluster, kubeconfigSecrets({ namespace: space.namespace, allow }));
+  return { ...space, cases, mark, start };
+}
+
+test("F4: programs, files, proxies, impersonation, unverified servers and the home cluster's name are refused by name", async () => {
+  const { cases, mark, start } = await forbidden();
+  const fleet = start();
+  await fleet.reaches();
+  const named = Object.entries(fleet.problems()).map(([name, message]) => [name, message.split(" is refused")[0]]);
+  expect(Object.fromEntries(named)).toEqual(
+    Object.fromEntries(Object.entries(cases).map(([name, [word]]) => [name, word])),
+  );
+  expect(fleet.unusable()).toEqual(
+    Object.keys(cases)
+      .filter((name) => name !== "home")
+      .sort(),
+  );
+  expect(existsSync(mark)).toBe(false);
+});
+
+test("F4: each allowance lets in its own Secrets and no others", async () => {
+  const { cluster, namespace, mark, start } = await forbidden();
+  const admitted: Record<Allowance, string[]> = {
+    exec: ["exec", "argo-exec", "argo-aws"],
+    files: ["token-file", "ca-file"],
+    proxy: ["proxy", "argo-proxy"],
+    impersonation: ["as"],
+    http: ["http", "no-scheme"],
+    insecure: ["insecure", "argo-insecure"],
+    home: ["home"],
+  };
+  for (const [allowance, names] of Object.entries(admitted)) {
+    const fleet = start(allowance as Allowance);
+    await fleet.reaches(...names);
+    for (const name of names.filter((name) => !/aws|proxy|http|scheme/.test(name))) {
+      expect(await fleet.get(name)?.live.get(Namespace, { name: namespace })).toBeDefined();
+    }
+    if (allowance === "home")
+      expect([fleet.get("home") === cluster, cluster.labels]).toEqual([true, { "espalier.dev/namespace": namespace }]);
+    await fleet.stop();
+  }
+  expect([existsSync(mark), cluster.ready, cluster.labels]).toEqual([true, true, {}]);
+});
