@@ -28,9 +28,18 @@ export interface OwnedKind {
   readonly allNamespaces?: boolean;
 }
 
+/** A right that `espalier manifests` grants. It changes nothing at run time. */
 export interface Permission {
-  readonly kind: AnyKind;
+  /** `"*"` is every kind. */
+  readonly kind: AnyKind | "*";
+  /** As in RBAC, where `"*"` is every verb. */
   readonly verbs: readonly string[];
+  /** Such as `status` or `scale`. Default: the object itself. */
+  readonly subresource?: string | undefined;
+  /** Only the objects of these names. RBAC cannot limit `create` so. Default: all. */
+  readonly names?: readonly string[] | undefined;
+  /** `"*"` is all of them. Default: the controller's `namespace`, unless `clusters` is given; otherwise all. */
+  readonly namespace?: string | undefined;
   /** Default: wherever the controller runs. */
   readonly clusters?: ClusterSelection;
 }

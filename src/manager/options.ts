@@ -1,3 +1,5 @@
+import type { AnyKind } from "../api/kind.ts";
+import type { KubeObject } from "../api/object.ts";
 import type { Cluster } from "../cluster/cluster.ts";
 import type { LeaseOptions } from "../coordination/coordinator.ts";
 import type { LeaderElectionOptions } from "../coordination/election.ts";
@@ -22,6 +24,8 @@ export interface ManagerOptions extends DeploymentOptions {
   readonly cluster: Cluster;
   /** Default: no other clusters. */
   readonly fleet?: FleetSource | undefined;
+  /** The CRDs that `espalier manifests` prints, by kind or whole. Default: those of the defined kinds that it reconciles. */
+  readonly crds?: readonly ((AnyKind & { crd(): KubeObject }) | KubeObject)[] | undefined;
   /** Default: JSON lines on standard error, at the level in `ESPALIER_LOG_LEVEL` or `info`. */
   readonly log?: Logger | undefined;
   /** Milliseconds for which a stop or a handover lets reconciles run. Default: 5 s, well inside a Pod's 30. */
