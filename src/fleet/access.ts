@@ -15,6 +15,9 @@ const DANGERS = {
   home: "would stand for the home cluster, with this operator's own rights",
 } as const;
 
+/** Room for some 200 contexts. A Secret full of short items would block the process for seconds while it is parsed. */
+const MOST_PUNCTUATION = 50_000;
+
 /** Something that a registration may do only if the operator's author allows it. */
 export type Allowance = keyof typeof DANGERS;
 
@@ -43,6 +46,12 @@ export function refusal(what: string, allowance: Allowance): string {
 
 /** The login of a kubeconfig's current context, or of its only one. */
 export async function loginIn(kubeconfig: string, key: string): Promise<Login> {
+  // Words do not count, so a long bundle of certificates passes.
+  if (kubeconfig.replaceAll(/[\w+/=]+/g, "").length > MOST_PUNCTUATION) {
+    throw new Error(
+      `the kubeconfig in key "${key}" has too many entries; cut it with "kubectl config view --raw --minify"`,
+    );
+  }
   const config = await parseKubeconfig(kubeconfig, `in key "${key}"`);
   const [only] = config.contexts.size === 1 && !config.currentContext ? config.contexts.keys() : [];
   return chooseContext(config, only);

@@ -45,7 +45,7 @@ function parseConfig(text: string): unknown {
   } catch {
     // The parser's message quotes the text.
   }
-  throw new Error('key "config" is not a JSON object; check its quotes and commas');
+  throw new Error('key "config" is not a JSON object; write plain JSON, with no comment, fence or trailing comma');
 }
 
 function execPlugin(config: unknown): object | undefined {

@@ -147,6 +147,11 @@ test("add makes the namespaces that are missing, and reads the remote context fr
   expect(await home.admin.get(Secret, { name: "eu", namespace: name })).toMatchObject({ type: "solo.io/kubeconfig" });
 });
 
+test("add warns when the current context makes a cluster its own home", async () => {
+  const { add, reader } = await setUp();
+  expect(await add(...reader, "--home-context", "spoke")).toContain("warning: the cluster is registered with itself");
+});
+
 test("remove works when the cluster is gone, says what is left, and finishes once it is back", async () => {
   const { remote, run, add, reader, made, stored } = await setUp();
   await add(...reader);

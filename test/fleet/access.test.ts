@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { loginIn } from "../../src/fleet/access.ts";
 import { type Allowance, kubeconfigSecrets } from "../../src/index.ts";
 import { Namespace, Secret } from "../../src/kinds/index.ts";
 import { workspace } from "../harness/operator.ts";
@@ -97,4 +98,11 @@ test("F4: each allowance lets in its own Secrets and no others", async () => {
     await fleet.stop();
   }
   expect([existsSync(mark), cluster.ready, cluster.labels]).toEqual([true, true, {}]);
+});
+
+test("a kubeconfig of very many items is refused unparsed, and one with a long certificate bundle is not", async () => {
+  await expect(loginIn("- [a]\n".repeat(100_000), "value")).rejects.toThrow("too many entries");
+  const server = "https://127.0.0.1";
+  const login = await loginIn(kubeconfigOf({ server, ca: "c".repeat(600_000), token: "t" }), "value");
+  expect(login.cluster.server).toBe(server);
 });

@@ -108,6 +108,9 @@ export async function addCluster(home: Cluster, options: AddOptions): Promise<Ad
     tell(`deleted ${describe(object)} in cluster "${remote.name}"`),
   );
   const warnings = failures.map(({ error }) => `a former token or binding may remain: ${messageOf(error)}`);
+  if (home.transport.host === remote.transport.host) {
+    warnings.push("the cluster is registered with itself; if another is home, remove it and give --home-context");
+  }
   const lifetime = lifetimeOf({ token });
   const granted = lifetime && (lifetime.until - lifetime.from) / 1000;
   if (granted && granted < options.tokenSeconds * 0.99 && !options.renewable) {
