@@ -1,0 +1,6 @@
+export { FlowCancelled, FlowError, type TaskFailure } from "./errors.ts";
+export { Flow } from "./flow.ts";
+export { type ParallelOptions, parallel } from "./parallel.ts";
+export type { Progress } from "./progress.ts";
+export type { FlowResults, FlowRunOptions } from "./run.ts";
+export type { Retry, Task, TaskContext, TaskOptions } from "./task.ts";

@@ -1,0 +1,94 @@
+import { toError } from "../support/errors.ts";
+import { perform } from "./attempts.ts";
+import { FlowCancelled, FlowError, type TaskFailure } from "./errors.ts";
+import { type Progress, type TaskState, progressOf } from "./progress.ts";
+import type { Step, Task } from "./task.ts";
+
+export interface FlowRunOptions {
+  /** Starts no more tasks, and aborts the signals of those that run. The run ends when they have. */
+  readonly signal?: AbortSignal | undefined;
+  /**
+   * Hears of the start and of each result. Calls never overlap and hold up no task: results that arrive during a call
+   * are told together in the next. The run awaits the last call, and fails at its end if one threw.
+   */
+  readonly onProgress?: ((progress: Progress) => unknown) | undefined;
+}
+
+export interface FlowResults {
+  get<T>(task: Task<T>): T;
+}
+
+export async function runSteps(flow: string, steps: readonly Step[], options: FlowRunOptions): Promise<FlowResults> {
+  const { signal = new AbortController().signal, onProgress } = options;
+  const states = new Map<string, TaskState>(
+    steps.map((step) => [step.name, step.options.skip ? "skipped" : "pending"]),
+  );
+  const results = new Map<Task, unknown>();
+  const errors = new Map<Task, Error>();
+  const reporter = oneAtATime(() => onProgress?.(progressOf(states)));
+  const endings = new Map<Task, Promise<void>>();
+
+  async function take(step: Step): Promise<void> {
+    const after = Object.entries(step.options.after ?? {});
+    for (const [, task] of after) await endings.get(task);
+    if (after.some(([, task]) => !results.has(task))) return;
+    if (step.options.skip) return void results.set(step, undefined);
+    if (signal.aborted) return;
+    states.set(step.name, "running");
+    try {
+      const inputs = Object.fromEntries(after.map(([key, task]) => [key, results.get(task)]));
+      results.set(step, await perform(step, inputs, signal));
+      states.set(step.name, "succeeded");
+    } catch (thrown) {
+      errors.set(step, toError(thrown));
+      states.set(step.name, "failed");
+    }
+    reporter.call();
+  }
+
+  for (const step of steps) endings.set(step, take(step));
+  reporter.call();
+  await Promise.all(endings.values());
+  const reportError = await reporter.end();
+
+  const failures = steps.flatMap((step): TaskFailure[] => {
+    const error = errors.get(step);
+    return error ? [{ task: step.name, error }] : [];
+  });
+  if (reportError) failures.push({ task: "onProgress", error: reportError });
+  if (signal.aborted && results.size < steps.length) {
+    const others = failures.filter(({ error }) => error !== signal.reason && error.name !== "AbortError");
+    throw new FlowCancelled(flow, toError(signal.reason), others);
+  }
+  if (failures.length > 0) throw new FlowError(flow, failures);
+  return {
+    get<T>(task: Task<T>): T {
+      if (!results.has(task)) throw new Error(`task "${task.name}" was not part of this run of ${flow}`);
+      return results.get(task) as T;
+    },
+  };
+}
+
+/** Calls that are asked for during a call merge into one after it. `end` gives the first error. */
+function oneAtATime(work: () => unknown): { call(): void; end(): Promise<Error | undefined> } {
+  let chain = Promise.resolve();
+  let waiting = false;
+  let failure: Error | undefined;
+  return {
+    call() {
+      if (waiting) return;
+      waiting = true;
+      chain = chain.then(async () => {
+        // One turn later, so that the tasks which a result sets free are shown as running.
+        await new Promise((resolve) => process.nextTick(resolve));
+        waiting = false;
+        try {
+          await work();
+        } catch (thrown) {
+          failure ??= toError(thrown);
+        }
+      });
+    },
+    end: () => chain.then(() => failure),
+  };
+}
