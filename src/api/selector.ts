@@ -68,6 +68,8 @@ function fromText(text: string, refuse: Refuse): Requirement[] {
     const [, key, sign, value = ""] =
       /^([^\s!=<>()]+)\s*(==|=|!=|<|>)(.*)$/s.exec(term) ?? /^(\S+)\s+(in|notin)\s*\((.*)\)$/s.exec(term) ?? [];
     if (!key) throw refuse(`cannot read "${term}"; write key=value, key!=value, key in (a,b), key or !key`);
+    // The server's parser takes commas in pairs, and fails if a pair ends the list.
+    if (/(^|[^,])(,,)+$/.test(value.replace(/\s/g, ""))) throw refuse(`"${term}" ends in too many commas`);
     const operator = sign === "<" || sign === ">" ? sign : sign === "!=" || sign === "notin" ? "NotIn" : "In";
     return { key, operator, values: value.split(",").map((item) => item.trim()) };
   });
