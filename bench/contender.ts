@@ -25,9 +25,19 @@ const LINGER = 500;
 /** The unit of times in /proc, on every Linux. */
 const TICKS_A_SECOND = 100;
 
-/** Runs a contender until it is done with its job, and says what that took. */
-export async function measure([program, ...args]: Command, job: Job): Promise<Usage> {
-  const start = performance.now();
+/** A contender's process. */
+export interface Contender extends Disposable {
+  readonly pid: number;
+  /** Its next line of output. Throws if it ends or stays silent instead. */
+  line(): Promise<string>;
+  /** Since it started. */
+  usage(): Promise<Omit<Usage, "seconds">>;
+  /** Ends its input, and throws unless it then exits with 0. */
+  stop(): Promise<void>;
+}
+
+/** Disposing of the result kills it. */
+export function launch([program, ...args]: Command, job: Job): Contender {
   const child = spawn(program, args, { env: { ...process.env, BENCH_JOB: JSON.stringify(job) } });
   let log = "";
   child.stderr.setEncoding("utf8").on("data", (text: string) => (log = (log + text).slice(-4000)));
@@ -37,20 +47,40 @@ export async function measure([program, ...args]: Command, job: Job): Promise<Us
     const { exitCode: code, signalCode: signal } = child;
     if (code !== expected || signal) throw failure(describeExit({ code, signal }));
   };
-  try {
-    const done = once(createInterface(child.stdout), "line");
-    if (!(await endsWithin(Promise.race([done, closed]), DEADLINE))) throw failure("did not finish in time");
-    const seconds = (performance.now() - start) / 1000;
-    await sleep(LINGER);
-    checkExit(null);
-    const usage = await usageOf(`/proc/${child.pid}`);
-    child.stdin.end();
-    if (!(await endsWithin(closed, STOP_DEADLINE))) throw failure("did not stop");
-    checkExit(0);
-    return { seconds, ...usage };
-  } finally {
-    child.kill("SIGKILL");
-  }
+  const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
+  return {
+    pid: child.pid ?? NaN,
+    async line() {
+      const next = lines.next();
+      if (!(await endsWithin(next, DEADLINE))) throw failure("did not finish in time");
+      const step = await next;
+      if (!step.done) return step.value;
+      await closed;
+      throw failure(describeExit({ code: child.exitCode, signal: child.signalCode }));
+    },
+    usage() {
+      checkExit(null);
+      return usageOf(`/proc/${child.pid}`);
+    },
+    async stop() {
+      child.stdin.end();
+      if (!(await endsWithin(closed, STOP_DEADLINE))) throw failure("did not stop");
+      checkExit(0);
+    },
+    [Symbol.dispose]: () => child.kill("SIGKILL"),
+  };
+}
+
+/** Runs a contender until it is done with its job, and says what that took. */
+export async function measure(command: Command, job: Job): Promise<Usage> {
+  const start = performance.now();
+  using contender = launch(command, job);
+  await contender.line();
+  const seconds = (performance.now() - start) / 1000;
+  await sleep(LINGER);
+  const usage = await contender.usage();
+  await contender.stop();
+  return { seconds, ...usage };
 }
 
 /** Asks the kernel, and not the contender. The peak that `getrusage` reports would include the driver's own. */

@@ -5,8 +5,10 @@ import { compileContenders } from "./compile.ts";
 import { formatReport } from "./report.ts";
 import type { Workload } from "./workload.ts";
 import { converge } from "./workloads/converge.ts";
+import { fleet } from "./workloads/fleet.ts";
+import { takeover } from "./workloads/takeover.ts";
 
-const WORKLOADS: Readonly<Record<string, Workload>> = { converge };
+const WORKLOADS: Readonly<Record<string, Workload>> = { converge, takeover, fleet };
 
 interface Options {
   readonly objects?: number;

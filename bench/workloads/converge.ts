@@ -46,7 +46,7 @@ export const converge: Workload = {
   },
 };
 
-async function createTinies(client: Client, namespace: string, count: number): Promise<void> {
+export async function createTinies(client: Client, namespace: string, count: number): Promise<void> {
   await client.create(Namespace.of({ metadata: { name: namespace } }));
   let made = 0;
   const work = async () => {

@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
 import { Command } from "commander";
-import { Cluster, kubeconfigContexts } from "espalier";
+import { Cluster } from "espalier";
 import { installKinds, kubectlPath, settled, startControlPlanes } from "espalier/testing";
 import sites, { Site } from "./operator.ts";
 import { CLUSTERS, STEPS } from "./steps.ts";
@@ -41,7 +41,7 @@ async function demo(signal: AbortSignal): Promise<void> {
   for (const name of CLUSTERS) console.log(`   ${name}  ${planes[name].server}`);
 
   await using cluster = await connect("home");
-  const manager = sites({ cluster, fleet: kubeconfigContexts(kubeconfig, { contexts: ["eu-1", "us-1"] }) });
+  const manager = sites({ cluster });
   const stop = new AbortController();
   signal.addEventListener("abort", () => stop.abort());
   signal.throwIfAborted();
@@ -50,7 +50,7 @@ async function demo(signal: AbortSignal): Promise<void> {
     await manager.ready;
     for (const [index, [title, step]] of Object.entries(STEPS).entries()) {
       console.log(`\n${index + 1}. ${title}`);
-      await step({ clusters, settle: () => settled(manager) });
+      await step({ clusters, planes, fleet: manager.fleet, settle: () => settled(manager) });
     }
     console.log("\nEvery step passed.");
     if (!keep) return;
@@ -70,6 +70,7 @@ The clusters and the operator stay up. In another terminal:
 
   export KUBECONFIG=${quote(kubeconfig)}
   export PATH=${quote(dirname(await kubectlPath({ signal })))}:"$PATH"
+  kubectl --context home --namespace fleet get secrets
   kubectl --context us-1 get sites,deployments,services
   kubectl --context us-1 patch site shop --type merge -p '{"spec":{"exposed":true}}'
 

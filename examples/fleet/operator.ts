@@ -1,4 +1,4 @@
-import { Manager, type ManagerOptions, defineKind } from "espalier";
+import { type Cluster, Manager, defineKind, kubeconfigSecrets } from "espalier";
 import { Deployment, Event, Service } from "espalier/kinds";
 import { z } from "zod";
 
@@ -11,9 +11,9 @@ export const Site = defineKind({
   status: z.object({ address: z.string() }),
 });
 
-/** Serves the Sites of the home cluster and of each cluster in the fleet. */
-export default function sites(options: Omit<ManagerOptions, "name">): Manager {
-  const manager = new Manager({ name: "sites", ...options });
+/** Serves the Sites of the home cluster and of each cluster that has a kubeconfig Secret in the namespace `fleet`. */
+export default function sites({ cluster }: { cluster: Cluster }): Manager {
+  const manager = new Manager({ name: "sites", cluster, fleet: kubeconfigSecrets({ namespace: "fleet" }) });
 
   manager.controller(Site, {
     clusters: "all",
@@ -38,7 +38,7 @@ export default function sites(options: Omit<ManagerOptions, "name">): Manager {
 
     // The home cluster hears of every deletion, wherever it happened.
     async deleted({ name }, ctx) {
-      await ctx.in(manager.cluster).client.create(
+      await ctx.in(cluster).client.create(
         Event.of({
           metadata: { generateName: "site-deleted-", namespace: "default" },
           involvedObject: { apiVersion: Site.apiVersion, kind: Site.kind, name },

@@ -50,6 +50,7 @@ function activityOf(manager: Manager): { pending: string[]; history: string } {
   const history = manager.roster.members.all().map(({ name, cache }) => `${name} ${cache.informers().length}`);
   if (manager.state === "new") pending.push("it has not been run");
   else if (!manager.roster.members.loaded) pending.push("its fleet has not loaded");
+  if (manager.options.fleet?.busy?.()) pending.push("its fleet is changing");
   for (const lease of manager.roster.coordinator.undecided()) pending.push(`the Lease "${lease}" is changing hands`);
   for (const [name, controller] of manager.roster.controllers) {
     const { router } = controller;

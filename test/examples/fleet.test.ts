@@ -22,7 +22,11 @@ test("the demo shows each step as the servers have it, and leaves nothing", SLOW
   expect({ code: await demo.exitCode, stderr: demo.output.stderr }).toEqual({ code: 0, stderr: "" });
   const { stdout } = demo.output;
   expect(new Set(stdout.match(/https:\S+/g)).size).toBe(3);
-  expect(stdout).toMatch(/home {2}Deployment 1 x .*\n.*eu-1 {2}Deployment 2 x .*\n.*us-1 {2}Deployment 3 x /);
+  expect(stdout).toMatch(
+    /home {2}Deployment 1 x .*\n.*eu-1 {2}Deployment 2 x .*\n.*us-1 {2}not registered: no Deployment/,
+  );
+  expect(stdout).toMatch(/the fleet is eu-1, us-1\n.*us-1 {2}Deployment 3 x /);
+  expect(stdout).toMatch(/Secret eu-1 is deleted, and the fleet is us-1\n.*eu-1 {2}a new Site: no Deployment/);
   expect(stdout).toMatch(/intruder:latest\n.*eu-1 {2}Deployment 2 x nginx/);
   expect(stdout).toMatch(/us-1 {2}Deployment .*, no Service/);
   expect(stdout).toContain('home  Event "shop left eu-1"');

@@ -1,0 +1,26 @@
+import { defineKind } from "espalier";
+import { z } from "zod";
+
+const group = "soak.espalier.dev";
+const status = z.object({ text: z.string() });
+
+/** Lives in any cluster, and owns a ConfigMap beside it. */
+export const Note = defineKind({ group, version: "v1", kind: "Note", spec: z.object({ text: z.string() }), status });
+
+/** Lives in the home cluster, and owns a ConfigMap in each member that it names. */
+export const Banner = defineKind({
+  group,
+  version: "v1",
+  kind: "Banner",
+  spec: z.object({ text: z.string(), clusters: z.array(z.string()) }),
+  status,
+});
+
+export const NAMESPACE = "default";
+export const LEASE_DURATION = 6000;
+
+/** A line of a replica's standard output. */
+export type Message =
+  /** A write for an object of `shard` began at `at`, in Unix milliseconds, and the server took it. */
+  | { readonly type: "write"; readonly replica: string; readonly shard: string; readonly at: number }
+  | { readonly type: "heap"; readonly bytes: number };

@@ -1,0 +1,24 @@
+import { median } from "../bench/report.ts";
+
+/** A replica took a cluster's Lease, or began a write for one of its objects, at a time on this machine's clock. */
+export interface Deed {
+  readonly replica: string;
+  readonly shard: string;
+  readonly at: number;
+}
+
+/** The writes that began when another replica had been the last to take the Lease. */
+export function findOverlaps(takeovers: readonly Deed[], writes: readonly Deed[]): Deed[] {
+  const inOrder = takeovers.toSorted((a, b) => a.at - b.at);
+  return writes.filter(
+    (write) => inOrder.findLast(({ shard, at }) => shard === write.shard && at <= write.at)?.replica !== write.replica,
+  );
+}
+
+/** The median of the second quarter of the samples and of the last. In the first, code is still being compiled. */
+export function heapTrend(samples: readonly number[]): { early: number; late: number } {
+  const quarter = samples.length / 4;
+  const mebibytes = (from: number) =>
+    median(samples.slice(Math.floor(from * quarter), Math.ceil((from + 1) * quarter))) / 2 ** 20;
+  return { early: mebibytes(1), late: mebibytes(3) };
+}

@@ -1,0 +1,26 @@
+import { expect, test } from "vitest";
+import { findOverlaps, heapTrend } from "../../soak/verdicts.ts";
+import { runNode } from "../harness/processes.ts";
+import { slow } from "../harness/slow.ts";
+
+test.runIf(slow)(
+  "a minute of faults ends with every object right, no overlap and a flat heap",
+  { timeout: 420_000 },
+  async () => {
+    const { exitCode, output } = runNode(["soak/main.ts", "--minutes", "1"]);
+    expect(await exitCode, output.stdout + output.stderr).toBe(0);
+    expect(output.stdout).toMatch(/Begun without the Lease: 0 of [1-9]\d+ writes/);
+  },
+);
+
+test("a write counts as an overlap if another replica took that Lease last, or nobody did", () => {
+  const deed = (replica: string, at: number, shard = "east") => ({ replica, shard, at });
+  const takeovers = [deed("b", 20), deed("a", 10), deed("a", 25, "west")];
+  const wrong = [deed("a", 5), deed("a", 30), deed("b", 30, "west")];
+  expect(findOverlaps(takeovers, [deed("a", 19), deed("b", 20), deed("a", 30, "west"), ...wrong])).toEqual(wrong);
+});
+
+test("the heap's trend leaves out the warm-up and single spikes", () => {
+  const samples = [1, 2, 3, 10, 99, 10, 11, 11, 11, 14, 14, 99].map((mebibytes) => mebibytes * 2 ** 20);
+  expect(heapTrend(samples)).toEqual({ early: 10, late: 14 });
+});
