@@ -10,7 +10,10 @@ export {
 export { ApiError, TerminalError } from "./api/errors.ts";
 export { type Draft, type Frozen, type Input, toDraft } from "./api/json.ts";
 export type { ObjectKey } from "./api/key.ts";
-export type { AnyKind, Kind, KindRef } from "./api/kind.ts";
+export { type AnyKind, type Kind, type KindRef, declareKind } from "./api/kind.ts";
+export { ManifestError } from "./api/manifest-error.ts";
+export { type ReadManifestsOptions, readManifests } from "./api/manifest-files.ts";
+export { type Manifest, type ManifestObject, parseManifests, tryParseManifests } from "./api/manifests.ts";
 export type { KubeObject, ObjectMeta, Stored, StoredObject } from "./api/object.ts";
 export type { FieldSelector, LabelSelector } from "./api/selector.ts";
 export type { Change } from "./cache/change.ts";

@@ -1,12 +1,37 @@
-import { type ErrorCode, type ParsedNode, isAlias, isMap, isScalar, isSeq, parseAllDocuments } from "yaml";
+import {
+  type CST,
+  Composer,
+  type ErrorCode,
+  Lexer,
+  LineCounter,
+  type ParsedNode,
+  Parser,
+  type YAMLError,
+  isAlias,
+  isMap,
+  isScalar,
+  isSeq,
+} from "yaml";
+import { splitJsonStream } from "./json-stream.ts";
 import { type JsonObject, isJsonObject, setField } from "./json.ts";
+import { ManifestError } from "./manifest-error.ts";
 
 /** The most YAML that is read at once, in bytes. A kubeconfig of 200 clusters takes about one MiB. */
 export const LARGEST_YAML = 16 * 2 ** 20;
 
+/** In one document. The parser keeps a few hundred bytes for each, so the size alone would allow gigabytes. */
+const MOST_TOKENS = 1_000_000;
+
 /** How much aliases may add to a text, in characters and values. A few lines of them can otherwise fill the heap. */
 const LARGEST_EXPANSION = LARGEST_YAML;
 const DEEPEST_NESTING = 200;
+
+type Complaint = (offset: number, problem: string) => Error;
+
+/** What the aliases of all documents of a text have added so far. */
+interface Budget {
+  expansion: number;
+}
 
 // The parser's own messages quote the text, which may be a Secret's.
 const PROBLEMS: Partial<Record<ErrorCode, string>> = {
@@ -20,36 +45,121 @@ const PROBLEMS: Partial<Record<ErrorCode, string>> = {
   TAB_AS_INDENT: "it is indented with a tab; use spaces",
 };
 
+/** A document that was read, or why it was not. */
+export type YamlDocument =
+  | {
+      readonly value: unknown;
+      readonly line: number;
+      /** Where a map that is an item of a list starts, if that is known. */
+      readonly lineOf: (item: unknown) => number | undefined;
+    }
+  | { readonly error: ManifestError };
+
 /**
  * The documents of a YAML or JSON text as plain JSON, without the empty ones. It reads YAML 1.1 as Kubernetes does:
  * `yes` is true, `0644` is octal, times stay strings, `<<` merges, and the last of two equal keys wins.
  * An error names `source` and the line, and never quotes the text.
  */
 export function parseYamlDocuments(text: string, source: string): unknown[] {
-  if (text.includes("\0")) throw new Error(`${source} is not UTF-8 text; save it as UTF-8`);
-  if (Buffer.byteLength(text) > LARGEST_YAML) {
-    throw new Error(`${source} is larger than ${LARGEST_YAML / 2 ** 20} MiB; split it`);
-  }
-  const lines = text.replace(/^\uFEFF/, "").replaceAll(/\r\n?/g, "\n");
-  const invalid = (offset: number, problem: string) =>
-    new Error(`${source} is not valid YAML at line ${lines.slice(0, offset).split("\n").length}: ${problem}`);
+  return Array.from(yamlDocuments(text, source), (document) => {
+    if ("error" in document) throw document.error;
+    return document.value;
+  });
+}
 
-  const converter = new Converter(invalid);
-  return parseAllDocuments(lines, { schema: "failsafe", uniqueKeys: false, prettyErrors: false })
-    .map(({ contents, errors: [error] }) => {
-      if (error) throw invalid(error.pos[0], PROBLEMS[error.code] ?? "check its indentation, quotes and brackets");
-      return converter.convert(contents, 0);
-    })
-    .filter((document) => document !== null);
+/** The same, going on past a broken document. It throws where a limit on the whole text is passed. */
+export function* yamlDocuments(raw: string, source: string): Generator<YamlDocument> {
+  if (raw.includes("\0")) throw new ManifestError(`${source} is not UTF-8 text; save it as UTF-8`, source);
+  if (Buffer.byteLength(raw) > LARGEST_YAML) {
+    throw new ManifestError(`${source} is larger than ${LARGEST_YAML / 2 ** 20} MiB; split it`, source);
+  }
+  const text = raw.replace(/^\uFEFF/, "").replaceAll(/\r\n?/g, "\n");
+  const lines = new LineCounter();
+  lines.addNewLine(0);
+  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) lines.addNewLine(at + 1);
+
+  const budget = { expansion: 0 };
+  for (const [from, piece] of piecesOf(text)) {
+    for (const { start, end, json } of splitJsonStream(piece, DEEPEST_NESTING)) {
+      const lineAt = (offset: number) => lines.linePos(from + start + offset).line;
+      // Only the YAML parser, which is many times slower, knows where the items of a list are.
+      if (json && !Array.isArray(json.items)) yield { value: json, line: lineAt(0), lineOf: () => undefined };
+      else yield* compose(piece.slice(start, end), source, lineAt, budget);
+    }
+  }
+}
+
+/** Cuts at each `---` before parsing, as kubectl does, so that an open quote spoils only its own document. */
+function* piecesOf(text: string): Generator<[offset: number, piece: string]> {
+  let from = 0;
+  for (const { index, 0: marker } of text.matchAll(/(?<![^\n])(?:%.*\n){0,4}---(?:[ \t\n]|$)/g)) {
+    yield [from, text.slice(from, index)];
+    from = marker === "---\n" ? index + marker.length : index;
+  }
+  yield [from, text.slice(from)];
+}
+
+function* compose(
+  text: string,
+  source: string,
+  lineAt: (offset: number) => number,
+  budget: Budget,
+): Generator<YamlDocument> {
+  const invalid: Complaint = (offset, problem) =>
+    new ManifestError(`${source} is not valid YAML at line ${lineAt(offset)}: ${problem}`, source, lineAt(offset));
+  const composer = new Composer({ schema: "failsafe", uniqueKeys: false });
+  for (const { contents, errors } of composer.compose(tokensOf(text, source), true, text.length)) {
+    const converter = new Converter(invalid, budget);
+    let value: unknown;
+    try {
+      if (errors[0]) throw invalid(errors[0].pos[0], problemOf(errors[0], text));
+      value = converter.convert(contents, 0);
+    } catch (error) {
+      if (!(error instanceof ManifestError) || budget.expansion > LARGEST_EXPANSION) throw error;
+      yield { error };
+      continue;
+    }
+    const lineOf = (item: unknown) => {
+      const offset = converter.itemOffsets.get(item);
+      return offset === undefined ? undefined : lineAt(offset);
+    };
+    if (contents && value !== null) yield { value, line: lineAt(contents.range[0]), lineOf };
+  }
+}
+
+/** Parses a document at a time, so that only one syntax tree is in memory. */
+function* tokensOf(text: string, source: string): Generator<CST.Token> {
+  const parser = new Parser();
+  let count = 0;
+  for (const lexeme of new Lexer().lex(text)) {
+    if (++count > MOST_TOKENS) {
+      throw new ManifestError(`${source} has a document of more than a million tokens; split it`, source);
+    }
+    for (const token of parser.next(lexeme)) {
+      count = 0;
+      yield token;
+    }
+  }
+  yield* parser.end();
+}
+
+function problemOf({ code, pos: [offset] }: YAMLError, text: string): string {
+  const [line = ""] = text.slice(text.lastIndexOf("\n", offset) + 1).split("\n", 1);
+  if (line.startsWith("```")) return "it has a Markdown fence; remove it";
+  if (line.startsWith("//")) return 'a comment starts with "#", not "//"';
+  if (line.includes("\u00A0")) return "it has a no-break space; type a plain one";
+  return PROBLEMS[code] ?? "check its indentation, quotes and brackets";
 }
 
 /** Stands in for the library's conversion, which counts aliases but not their size, and lets them form cycles. */
 class Converter {
-  readonly #invalid: (offset: number, problem: string) => Error;
+  readonly #invalid: Complaint;
   readonly #anchors = new Map<string, unknown>();
-  #expansion = 0;
+  readonly #budget: Budget;
+  readonly itemOffsets = new Map<unknown, number>();
 
-  constructor(invalid: (offset: number, problem: string) => Error) {
+  constructor(invalid: Complaint, budget: Budget) {
+    this.#budget = budget;
     this.#invalid = invalid;
   }
 
@@ -63,7 +173,7 @@ class Converter {
     }
     let value: unknown;
     if (isScalar(node)) value = scalarOf(node.source, node.type === "PLAIN", node.tag);
-    else if (isSeq(node)) value = node.items.map((item) => this.convert(item, depth + 1));
+    else if (isSeq(node)) value = node.items.map((item) => this.#item(item, depth + 1));
     else if (isMap(node)) {
       const object: JsonObject = (value = {});
       for (const pair of node.items)
@@ -74,6 +184,12 @@ class Converter {
     }
     if (node.anchor) this.#anchors.set(node.anchor, value);
     return value;
+  }
+
+  #item(node: ParsedNode, depth: number): unknown {
+    const item = this.convert(node, depth);
+    if (isJsonObject(item)) this.itemOffsets.set(item, node.range[0]);
+    return item;
   }
 
   #assign(object: JsonObject, keyNode: ParsedNode, key: unknown, value: unknown): void {
@@ -93,15 +209,15 @@ class Converter {
   #copy(value: unknown, depth: number, offset: number): unknown {
     this.#checkDepth(depth, offset);
     // A value takes about as much room as 16 characters.
-    this.#expansion += 16 + (typeof value === "string" ? value.length : 0);
-    if (this.#expansion > LARGEST_EXPANSION) {
+    this.#budget.expansion += 16 + (typeof value === "string" ? value.length : 0);
+    if (this.#budget.expansion > LARGEST_EXPANSION) {
       throw this.#invalid(offset, `aliases expand to more than ${LARGEST_EXPANSION / 2 ** 20} MiB; use fewer`);
     }
     if (Array.isArray(value)) return value.map((item) => this.#copy(item, depth + 1, offset));
     if (!isJsonObject(value)) return value;
     const object: JsonObject = {};
     for (const key of Object.keys(value)) {
-      this.#expansion += key.length;
+      this.#budget.expansion += key.length;
       setField(object, key, this.#copy(value[key], depth + 1, offset));
     }
     return object;

@@ -1,0 +1,12 @@
+/** Why a manifest cannot be read. The message has the source and the line, and never quotes the text. */
+export class ManifestError extends Error {
+  readonly source: string;
+  /** From 1. There is none where the whole source is at fault. */
+  readonly line: number | undefined;
+
+  constructor(message: string, source: string, line?: number) {
+    super(message);
+    this.source = source;
+    this.line = line;
+  }
+}
