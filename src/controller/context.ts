@@ -40,6 +40,8 @@ interface RunContext<Access> {
   readonly log: Logger;
   /** Aborts when the run times out, its cluster leaves, its lease is lost, or a stop has waited long enough. */
   readonly signal: AbortSignal;
+  /** Aborts as soon as a stop or a handover begins, while writes still work, and at the latest with `signal`. */
+  readonly stopping: AbortSignal;
   /** Throws if this run may start no write now. Call it just before a side effect outside Kubernetes. */
   readonly gate: () => void;
   /** A key that looks at the fleet is reconciled again when the fleet changes. */

@@ -62,6 +62,7 @@ export class Lane implements Post {
   /** Starts nothing more. Runs get `grace` milliseconds to end, and are then aborted. */
   async stop(grace: number, why: string): Promise<void> {
     const ended = this.queue.stop();
+    for (const run of this.#runs.keys()) run.windDown(new Error(why));
     // One that has been aborted already, as by its timeout, gets no grace.
     const isBusy = [...this.#runs.keys()].some((run) => !run.signal.aborted);
     if (isBusy && grace > 0) await endsWithin(ended, grace);
@@ -100,8 +101,9 @@ export class Lane implements Post {
       const gone = this.#deletions.get(key);
       object = await readOne(this.informer, parseKey(key));
       if (gone !== undefined) await this.#reportDeletion(run, gone, object);
-      const next = object ? await handleObject(this, run, object) : "done";
+      let next = object ? await handleObject(this, run, object) : "done";
       if (run.signal.aborted) return "retry";
+      if (run.unfinished) next = "retry";
       result = next === "done" ? "success" : next === "retry" ? "requeue" : "requeue_after";
       return next;
     } catch (thrown) {

@@ -31,6 +31,10 @@ export class KeyContext extends Access implements DeletionContext {
     return this.run.signal;
   }
 
+  get stopping(): AbortSignal {
+    return this.run.stopping;
+  }
+
   get gate(): () => void {
     return this.run.gate;
   }
@@ -103,6 +107,7 @@ export class ObjectContext extends KeyContext implements Context {
     return {
       watchedBerths: () => this.post.host.watchedBerths(this.cluster, this.children.family.owner),
       placeOf: (name) => (name === undefined ? this : this.accessTo(name))?.place,
+      onOutdated: () => (this.run.unfinished = true),
       onAbandoned: (name) => {
         const message = `cluster "${name}" has left the fleet; any children there are left behind`;
         this.log.warn(message);

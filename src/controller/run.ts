@@ -9,11 +9,14 @@ export class Run implements ClientScope {
   readonly author: Author;
   readonly fieldManager: string;
   readonly signal: AbortSignal;
+  /** Set when the run has left something undone that no change is sure to bring up again. */
+  unfinished = false;
   readonly #abort = new AbortController();
   readonly #duty: Duty;
   readonly #parentLog: Logger;
   readonly #pending = new Set<Promise<unknown>>();
   #log: Logger | undefined;
+  #stopping: AbortController | undefined;
   #ended = false;
 
   constructor(author: Author, fieldManager: string, duty: Duty, log: Logger) {
@@ -54,8 +57,19 @@ export class Run implements ClientScope {
     });
   }
 
+  /** Made on demand, as few runs ask for it. */
+  get stopping(): AbortSignal {
+    return (this.#stopping ??= new AbortController()).signal;
+  }
+
+  /** Asks the run to end soon. It may still write. */
+  windDown(reason: Error): void {
+    (this.#stopping ??= new AbortController()).abort(reason);
+  }
+
   abort(reason: Error): void {
     this.#abort.abort(reason);
+    this.windDown(reason);
   }
 
   end(): void {

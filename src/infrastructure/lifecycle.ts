@@ -1,0 +1,103 @@
+import type { Context } from "../index.ts";
+import { messageOf } from "../support/errors.ts";
+import { LONGEST_TIMER } from "../support/wait.ts";
+import { Attempt } from "./attempt.ts";
+import { type ErrorCode, InfrastructureError, explicitCodes } from "./errors.ts";
+import { type Infrastructure, ShootCluster } from "./kinds.ts";
+import type { Operation, Reconciler } from "./reconciler.ts";
+import { cleanUpTerraform } from "./terraform/objects.ts";
+import { FINALIZER, OPERATION, deletionIsForced, operationFor, shootHasFailed } from "./triggers.ts";
+
+export interface Provider {
+  readonly reconcilerFor: (operation: Operation) => Reconciler | Promise<Reconciler>;
+  readonly errorCodes: (message: string) => readonly ErrorCode[];
+  readonly timeout: number;
+  readonly allowForeignSecrets: boolean;
+}
+
+/**
+ * Carries out the operation that an Infrastructure calls for. The steps are ordered so that after a crash between any
+ * two, the object still says that work is due: the annotation goes only after `Processing` is stored, and the finalizer
+ * comes before the first write to the cloud and goes after the last.
+ */
+export async function operate(object: Infrastructure, ctx: Context<Infrastructure>, provider: Provider): Promise<void> {
+  const type = operationFor(object);
+  if (!type) return;
+  const { namespace } = object.metadata;
+  const cluster = await ctx.client.get(ShootCluster, { name: namespace });
+  if (cluster && shootHasFailed(cluster)) return ctx.log.info("the Shoot has failed, so nothing is done");
+
+  const { timeout, allowForeignSecrets } = provider;
+  const deadline = new AbortController();
+  const expire = () => deadline.abort(new Error(`the operation took longer than ${timeout} ms`));
+  const timer = setTimeout(expire, Math.min(timeout, LONGEST_TIMER));
+  const signal = AbortSignal.any([ctx.stopping, deadline.signal]);
+  const attempt = new Attempt(object, { type, ctx, signal, allowForeignSecrets });
+  try {
+    await attempt.begin();
+    await dropAnnotation(attempt, "reconcile");
+    if (!cluster) throw new Error(`the Cluster "${namespace}", which describes this namespace's Shoot, does not exist`);
+    await takeSteps(attempt, attempt.operation(cluster), provider);
+    ctx.log.info({ operation: type }, "the operation has succeeded");
+  } catch (thrown) {
+    const cause = messageOf(thrown);
+    const late = deadline.signal.aborted ? messageOf(deadline.signal.reason) : "";
+    const message = attempt.presentable(cause.includes(late) ? cause : `${late}: ${cause}`);
+    // The status stays at Processing, from which the next replica goes on.
+    if (ctx.stopping.aborted) return ctx.log.info({ operation: type, error: message }, "the operation was interrupted");
+    const explicit = explicitCodes(thrown);
+    const codes = [...new Set(explicit.length > 0 ? explicit : provider.errorCodes(message))].sort();
+    await attempt.fail(message, codes).catch((error: unknown) => {
+      ctx.log.warn({ error: messageOf(error) }, "the failure could not be stored in the status");
+    });
+    // With no cause, which could hold credentials.
+    throw new InfrastructureError(message, { codes });
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+async function takeSteps(attempt: Attempt, operation: Operation, { reconcilerFor }: Provider): Promise<void> {
+  switch (operation.type) {
+    case "Migrate":
+      await cleanUpTerraform(operation);
+      await attempt.succeed();
+      // In one write, as a terminating object is gone once it has no finalizer.
+      return attempt.editMetadata((metadata) => {
+        metadata.finalizers = withoutFinalizer(metadata.finalizers);
+        if (metadata.annotations?.[OPERATION] === "migrate") delete metadata.annotations[OPERATION];
+      });
+    case "Delete":
+      if (!deletionIsForced(operation.cluster)) await (await reconcilerFor(operation)).delete(operation);
+      await cleanUpTerraform(operation);
+      await attempt.succeed();
+      return attempt.editMetadata((metadata) => void (metadata.finalizers = withoutFinalizer(metadata.finalizers)));
+    case "Restore":
+      await addFinalizer(attempt);
+      await (await reconcilerFor(operation)).restore(operation);
+      await dropAnnotation(attempt, "restore");
+      return attempt.succeed();
+    case "Create":
+    case "Reconcile":
+      await addFinalizer(attempt);
+      await (await reconcilerFor(operation)).reconcile(operation);
+      return attempt.succeed();
+  }
+}
+
+function addFinalizer(attempt: Attempt): Promise<void> {
+  return attempt.editMetadata((metadata) => {
+    if (!metadata.finalizers?.includes(FINALIZER)) (metadata.finalizers ??= []).push(FINALIZER);
+  });
+}
+
+function withoutFinalizer(finalizers: readonly string[] = []): string[] {
+  return finalizers.filter((finalizer) => finalizer !== FINALIZER);
+}
+
+/** Another request that has come meanwhile stays. */
+function dropAnnotation(attempt: Attempt, value: string): Promise<void> {
+  return attempt.editMetadata(({ annotations }) => {
+    if (annotations?.[OPERATION] === value) delete annotations[OPERATION];
+  });
+}
