@@ -108,14 +108,15 @@ export class Site implements ClusterWatches {
     return { ...cluster.cache.subscribe(trigger.scope, subscriber), subscriber };
   }
 
-  /** Opens the lane once all that it reads has synced, and pauses it while any of that is parked. */
+  /** Opens the lane once all that it reads is up to date, and pauses it while any of that is parked. */
   #review(): void {
     const { host, router, cluster, log, laneListeners } = this.#options;
     const own = this.#held.get(host.definition.own);
     if (!this.duty || this.duty.lost.aborted || !own || this.draining) return;
     const needed = [...this.#held].filter(([trigger]) => !trigger.clusters);
     const ready = needed.every(([, { informer }]) => informer.synced && informer.health.state !== "parked");
-    if (ready && !this.lane) {
+    // A standby's broken watch may be far behind what the former holder has acted on.
+    if (!this.lane && needed.every(([, { informer }]) => informer.health.state === "healthy")) {
       this.lane = new Lane(
         { host, cluster, log, duty: this.duty },
         own.informer,

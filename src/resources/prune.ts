@@ -1,5 +1,5 @@
 import { isUnknownKind } from "../api/errors.ts";
-import { toDraft } from "../api/json.ts";
+import { jsonEqual, toDraft } from "../api/json.ts";
 import { formatKey } from "../api/key.ts";
 import { groupKind } from "../api/kind.ts";
 import { mergePatchBetween } from "../api/merge-patch.ts";
@@ -8,7 +8,7 @@ import { readIndex } from "../cache/reads.ts";
 import { messageOf } from "../support/errors.ts";
 import type { Children, Place } from "./children.ts";
 import { patchVersion } from "./edit.ts";
-import { onLatest } from "./latest.ts";
+import { onLatest, readLive } from "./latest.ts";
 import { ownedKey } from "./names.ts";
 import { logWrite } from "./outcome.ts";
 import { type Berth, berthId } from "./owner-record.ts";
@@ -22,6 +22,8 @@ export interface Surroundings {
   watchedBerths(): Berth[];
   /** Nothing for a cluster that has left the fleet. */
   placeOf(cluster: string | undefined): Place | undefined;
+  /** Hears that nothing was deleted, because the owner is no longer as this run saw it. */
+  onOutdated(): void;
   /** Hears that children may remain in a cluster that has left the fleet. */
   onAbandoned(cluster: string): void;
 }
@@ -35,10 +37,12 @@ export async function prune(children: Children, surroundings: Surroundings): Pro
   const all = [...record.berths, ...children.berths.values(), ...surroundings.watchedBerths()];
   const berths = [...new Map(all.map((berth) => [berthId(berth), berth])).values()];
 
+  let current: Promise<boolean> | undefined;
   const results = await forEachBerth(berths, surroundings, async (place, berth) => {
     const found = await findChildren(children, place, berth, { far: recorded.has(berthId(berth)), live: false });
     const unwanted = found.filter((child) => !children.wants(place, child));
-    await disposeAll(children, place, unwanted);
+    if (unwanted.length === 0) return found;
+    if (await (current ??= isCurrent(children, surroundings))) await disposeAll(children, place, unwanted);
     return found;
   });
   // A berth whose last child went just now is dropped by the run that the deletion wakes.
@@ -46,6 +50,16 @@ export async function prune(children: Children, surroundings: Surroundings): Pro
   const { failures } = results;
   if (failures.length === 1) throw failures[0];
   if (failures.length > 1) throw new AggregateError(failures, `cannot prune: ${summary(failures.map(messageOf))}`);
+}
+
+/** After a takeover, the cache may hold a child that was made for a version of the owner which it does not hold yet. */
+async function isCurrent({ family: { owner } }: Children, surroundings: Surroundings): Promise<boolean> {
+  const place = surroundings.placeOf(undefined);
+  const live = place && (await readLive(place.client, owner));
+  const intentOf = (object: StoredObject) => ({ ...object, metadata: object.metadata.uid, status: undefined });
+  if (live && jsonEqual(intentOf(live), intentOf(owner))) return true;
+  surroundings.onOutdated();
+  return false;
 }
 
 /** Deletes all the children on record, and says what is still in the way, if anything. */

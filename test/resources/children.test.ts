@@ -189,3 +189,24 @@ test("a child that moves from reconcileResource to apply loses the fields that a
   await want("a", [], "apply");
   expect((await get("one"))?.data).toEqual({ new: "1" });
 });
+
+test("prune deletes nothing for a version of the owner that is out of date", async () => {
+  const { admin, proxy, at, want, get, settled } = await setUp(applyParts);
+  const widget = await want("a", ["old", "new"]);
+  const made = (await get("new"))!;
+  await want("a", ["old"]);
+
+  // As if the replica before this one had seen the next spec, and had made its child.
+  const release = proxy.holdWatches({ path: "widgets" });
+  await admin.patch(widget, merge({ spec: { parts: ["old", "new"] } }));
+  const reads = () => proxy.count({ method: "GET", path: "widgets/a" });
+  const before = reads();
+  const { metadata } = await admin.create({
+    ...made,
+    metadata: { ...made.metadata, ...at("new"), uid: undefined, resourceVersion: undefined },
+  });
+  await expect.poll(reads).toBeGreaterThan(before);
+  release();
+  await settled();
+  expect((await get("new"))?.metadata.uid).toBe(metadata.uid);
+});
