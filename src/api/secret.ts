@@ -12,8 +12,14 @@ interface SecretFields {
 export function secretData({ data = {}, stringData = {} }: SecretFields): Record<string, string> {
   return Object.fromEntries([
     ...present(data),
-    ...present(stringData).map(([key, text]) => [key, Buffer.from(text).toString("base64")] as const),
+    ...present(stringData).map(([key, text]) => [key, encode(key, text)] as const),
   ]);
+}
+
+function encode(key: string, text: unknown): string {
+  // The encoder's own error would quote the value.
+  if (typeof text !== "string") throw new Error(`a Secret's stringData "${key}" is not a string; put it in quotes`);
+  return Buffer.from(text).toString("base64");
 }
 
 function present(entries: Entries): (readonly [string, string])[] {

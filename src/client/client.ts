@@ -1,5 +1,4 @@
 import { hasCode, isUnknownKind } from "../api/errors.ts";
-import { valueAt } from "../api/json.ts";
 import type { KeyOf } from "../api/key.ts";
 import type { KindRef } from "../api/kind.ts";
 import type { KubeObject, Stored, StoredObject } from "../api/object.ts";
@@ -223,9 +222,6 @@ function unlessAbsent(error: unknown): undefined {
 function applyBody(object: KubeObject): KubeObject {
   const { metadata } = object;
   const body = metadata.managedFields ? { ...object, metadata: { ...metadata, managedFields: undefined } } : object;
-  // What is not text is left for the server to refuse, since its message is redacted and the encoder's is not.
-  const texts = Object.values(valueAt(body, "stringData") ?? {});
-  if (texts.some((text) => text !== undefined && typeof text !== "string")) return body;
   // The server would keep the keys that a later apply drops from stringData.
   return withoutStringData(body);
 }
