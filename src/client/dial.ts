@@ -97,6 +97,7 @@ function explain(error: unknown, who: string, endpoint: Endpoint): string {
     case "ECONNREFUSED":
       return `${who} refused the connection; check that it is running, and its address`;
     case "ECONNRESET":
+    case "ECANCELED":
     case "EPIPE":
       return `${who} closed the connection before it was ready`;
     case "ENOTFOUND":

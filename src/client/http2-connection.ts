@@ -3,6 +3,7 @@ import type { OutgoingHttpHeaders } from "node:http";
 import { type ClientHttp2Session, type ClientHttp2Stream, type Settings, connect, constants } from "node:http2";
 import type { Socket } from "node:net";
 import { type Attempt, type Connection, type ConnectionOwner, ignore } from "./connection.ts";
+import { bridge } from "./socket-bridge.ts";
 import { TransportError } from "./transport-error.ts";
 
 // Silence is counted in ticks, not read off a clock. Between two ticks Node polls the socket, so however long the
@@ -42,7 +43,7 @@ export class Http2Connection implements Connection {
     this.#host = host;
     this.#owner = owner;
     this.#session = connect(`https://${host}`, {
-      createConnection: () => socket,
+      createConnection: () => bridge(socket),
       settings: { enablePush: false, initialWindowSize: STREAM_WINDOW },
       // In MB. At the default of 10, Node fails streams while a few large writes wait to go out.
       maxSessionMemory: 1024,
@@ -90,17 +91,15 @@ export class Http2Connection implements Connection {
     const release = (cancel: boolean) => {
       if (!open) return;
       open = false;
-      if (cancel) {
-        stream.close(constants.NGHTTP2_CANCEL);
-        stream.destroy();
-      }
+      if (cancel) outsideOfParser(() => cancelStream(stream));
       this.#release(streaming);
     };
     stream.on("response", (reply) => {
       answered = true;
+      // Not earlier: Node defers this event by a tick, and data that already flowed could overtake it.
+      stream.on("data", (chunk: Buffer) => open && attempt.received(chunk));
       if (open) attempt.began(reply[":status"] ?? 0, reply, stream);
     });
-    stream.on("data", (chunk: Buffer) => open && attempt.received(chunk));
     stream.on("end", () => {
       // Node also ends a stream that was reset, or whose connection was lost.
       if (!open || !answered || stream.rstCode || stream.destroyed) return;
@@ -124,9 +123,12 @@ export class Http2Connection implements Connection {
   }
 
   destroy(): void {
-    this.#session.destroy();
-    // The session alone would wait for its last bytes to drain, which on a dead link they never do.
-    this.#socket.destroy();
+    this.#retired = true;
+    outsideOfParser(() => {
+      this.#session.destroy();
+      // The session alone would wait for its last bytes to drain, which on a dead link they never do.
+      this.#socket.destroy();
+    });
   }
 
   #release(streaming: boolean): void {
@@ -169,4 +171,18 @@ export class Http2Connection implements Connection {
     if (this.#session.closed) this.#session.settings({});
     else this.#session.ping(ignore);
   }
+}
+
+/**
+ * Whoever hangs up may be doing so from a `data` event, inside Node's HTTP/2 parser. Closing a stream or a session
+ * there frees what the parser still uses.
+ */
+function outsideOfParser(close: () => void): void {
+  setImmediate(close);
+}
+
+function cancelStream(stream: ClientHttp2Stream): void {
+  stream.close(constants.NGHTTP2_CANCEL);
+  // If the server had ended it, it would otherwise wait for someone to read the rest.
+  stream.destroy();
 }

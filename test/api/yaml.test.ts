@@ -66,6 +66,11 @@ const laughs = Array.from({ length: 30 }, (_, i) => `a${i + 1}: &a${i + 1} [*a${
 
 test.each([
   ["a tab", "a:\n\tb: hunter2", /line 2: it is indented with a tab/],
+  ["a Markdown fence", "```yaml\na: hunter2\n```", /line 1: it has a Markdown fence/],
+  ["a no-break space", "a:\u00A0hunter2\nb: 1", /line 1: it has a no-break space/],
+  ["a comment in JSON", '// hunter2\n{\n"a": 1}', /line 1: a comment starts with "#"/],
+  ["a stray bracket", "]hunter2", /line 1: check its/],
+  ["a document of too many tokens", `[hunter2${",1".repeat(400_000)}]`, /more than a million tokens/],
   ["an open quote", 'a: 1\nb: "hunter2', /line 2: a quote/],
   ["a bad escape", 'a: "C:\\hunter2"', /line 1: a backslash/],
   ["a value broken across lines", "a: hunter2\nhunter2\nb: 1", /line 2: .* broken across lines/],
