@@ -1,6 +1,6 @@
 import { join, resolve } from "node:path";
 import { runProcess } from "../src/support/process.ts";
-import { scratchFolder } from "../src/testing/scratch-folder.ts";
+import { scratchFolder } from "../src/support/scratch-folder.ts";
 import type { Command } from "./contender.ts";
 
 /** Compiles `contenders/` to JavaScript, since a TypeScript loader's thread would count as their CPU and memory. */

@@ -8,7 +8,7 @@ import { ETCD_URL, compactEtcd, startEtcd } from "./etcd.ts";
 import { writeKubeconfig } from "./kubeconfig.ts";
 import { answersOk, freePort, launch, retryTakenPort } from "./launch.ts";
 import { type Program, type ProgramOptions, findPrograms } from "./programs.ts";
-import { scratchFolder } from "./scratch-folder.ts";
+import { scratchFolder } from "../support/scratch-folder.ts";
 
 export interface ControlPlaneOptions extends ProgramOptions {
   /** Deletes orphaned children and empties deleted namespaces. Default: off, since envtest lacks the program. */

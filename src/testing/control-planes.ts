@@ -2,7 +2,7 @@ import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { type ControlPlane, type ControlPlaneOptions, startControlPlane } from "./control-plane.ts";
 import { writeKubeconfig } from "./kubeconfig.ts";
-import { scratchFolder } from "./scratch-folder.ts";
+import { scratchFolder } from "../support/scratch-folder.ts";
 
 export interface ControlPlanes<Name extends string> extends AsyncDisposable {
   /** The path of one kubeconfig with a context for each name. The first is the current context. */

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { json } from "node:stream/consumers";
 import type { Child } from "../support/process.ts";
 import { launch } from "./launch.ts";
-import { socketPath } from "./scratch-folder.ts";
+import { socketPath } from "../support/scratch-folder.ts";
 
 // etcd takes a socket's name only in the shape of host:port, and makes it in its working folder.
 const SOCKET = "etcd:0";

@@ -9,7 +9,7 @@ import { type Answer, ProxyRequests } from "./proxy-requests.ts";
 import { type ProxiedRequest, type RequestMatch, matches } from "./proxy-rules.ts";
 import { ProxySockets } from "./proxy-sockets.ts";
 import { openUpstream } from "./proxy-upstream.ts";
-import { scratchFolder, socketPath } from "./scratch-folder.ts";
+import { scratchFolder, socketPath } from "../support/scratch-folder.ts";
 
 export interface FaultProxyOptions {
   /** The path of a kubeconfig for the real server. Requests go there as its user. */

@@ -6,7 +6,7 @@ import { messageOf } from "../support/errors.ts";
 import { runProcess } from "../support/process.ts";
 import { ENVTEST_INDEX, type Installation, installEnvtest } from "./envtest.ts";
 import { withLock } from "./lock.ts";
-import { scratchFolder } from "./scratch-folder.ts";
+import { scratchFolder } from "../support/scratch-folder.ts";
 
 const DEFAULT_VERSION = "1.34.3";
 

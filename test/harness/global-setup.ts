@@ -6,7 +6,7 @@ import type { TestProject } from "vitest/node";
 import { messageOf } from "../../src/support/errors.ts";
 import { type ControlPlane, type ControlPlaneOptions, startControlPlane } from "../../src/testing/control-plane.ts";
 import { findPrograms } from "../../src/testing/programs.ts";
-import { scratchFolder } from "../../src/testing/scratch-folder.ts";
+import { scratchFolder } from "../../src/support/scratch-folder.ts";
 
 const PLANES = {
   shared: {},

@@ -8,7 +8,7 @@ import { installKinds } from "espalier/testing";
 import { beforeAll, expect, test } from "vitest";
 import { Greeting } from "../../examples/greeter.ts";
 import manifest from "../../package.json" with { type: "json" };
-import { scratchFolder } from "../../src/testing/scratch-folder.ts";
+import { scratchFolder } from "../../src/support/scratch-folder.ts";
 import { sharedPlane, uniqueName } from "../harness/plane.ts";
 import { ROOT, TSC, start } from "./programs.ts";
 

@@ -1,7 +1,7 @@
 import { mkdtemp } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { atExit } from "../support/process.ts";
+import { atExit } from "./process.ts";
 
 export interface ScratchFolder extends AsyncDisposable {
   readonly path: string;
