@@ -25,7 +25,8 @@ export interface AnyKind<T extends StoredObject = StoredObject> extends KindFact
   readonly version: string;
 }
 
-type Fields<T> = Omit<T, "apiVersion" | "kind">;
+// `Omit` would lose the named fields of a type that also takes unknown ones.
+type Fields<T> = { [K in keyof T as Exclude<K, "apiVersion" | "kind">]: T[K] };
 
 /** A kind whose objects are stored as `T` and written as `Written`, in which fields with defaults are optional. */
 export interface Kind<T extends ObjectShape, S extends Scope, Written extends ObjectShape = T> extends AnyKind<

@@ -4,6 +4,9 @@ import { Command } from "commander";
 import { messageOf } from "../support/errors.ts";
 import { clusterCommand } from "./cluster.ts";
 import { devCommand } from "./dev.ts";
+import { genCommand } from "./gen.ts";
+import { initCommand } from "./init.ts";
+import { manifestsCommand } from "./manifests.ts";
 import { runCommand } from "./run.ts";
 
 const { version, description } = createRequire(import.meta.url)("../../package.json") as Record<string, string>;
@@ -11,7 +14,10 @@ const { version, description } = createRequire(import.meta.url)("../../package.j
 const program = new Command("espalier")
   .description(description ?? "")
   .version(version ?? "")
+  .addCommand(initCommand())
+  .addCommand(genCommand())
   .addCommand(runCommand())
+  .addCommand(manifestsCommand())
   .addCommand(clusterCommand())
   .addCommand(devCommand());
 

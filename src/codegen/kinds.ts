@@ -16,10 +16,15 @@ export function objectSchema(schema: Schema, { apiVersion, kind }: KindRef, meta
   };
 }
 
-/** The exported value for a kind whose type has the same name. The module must import `declareKind`. */
-export function kindDeclaration(name: string, facts: KindFacts): string {
+/** The exported value for a kind whose type has the same name. `written` names the type of its written form. */
+export function kindDeclaration(
+  name: string,
+  facts: KindFacts,
+  { declareKind = "declareKind", written }: { declareKind?: string; written?: string | undefined } = {},
+): string {
   const fields = (["apiVersion", "kind", "plural", "scope", "observedGenerationIn"] as const)
     .filter((field) => facts[field] !== undefined)
     .map((field) => `  ${field}: ${literal(facts[field])},\n`);
-  return `export const ${identifier(name)} = declareKind<${name}, ${literal(facts.scope)}>({\n${fields.join("")}});\n`;
+  const types = [name, literal(facts.scope), ...(written ? [written] : [])];
+  return `export const ${identifier(name)} = ${declareKind}<${types.join(", ")}>({\n${fields.join("")}});\n`;
 }

@@ -1,5 +1,6 @@
 import { hasCode } from "../api/errors.ts";
 import type { KindRef } from "../api/kind.ts";
+import { readManifests } from "../api/manifest-files.ts";
 import type { KubeObject, Stored } from "../api/object.ts";
 import type { Client } from "../client/client.ts";
 import { CustomResourceDefinition } from "../kinds/index.ts";
@@ -7,8 +8,11 @@ import { pause } from "../support/wait.ts";
 
 const DEADLINE = 60_000;
 
-/** A kind from `defineKind`, or a CRD. A kind that has no `crd()`, such as a built-in one, is passed over. */
-export type Installable = (KindRef & { crd?(): KubeObject }) | KubeObject;
+/**
+ * A kind from `defineKind`, a CRD, or the path of a file or folder with CRDs. A kind that has no `crd()`, such as a
+ * built-in or generated one, is passed over.
+ */
+export type Installable = (KindRef & { crd?(): KubeObject }) | KubeObject | string;
 
 type Crd = Stored<CustomResourceDefinition>;
 
@@ -19,7 +23,8 @@ export async function installKinds(
   { signal }: { readonly signal?: AbortSignal | undefined } = {},
 ): Promise<void> {
   const applied: Crd[] = [];
-  for (const crd of kinds.flatMap(crdsOf)) applied.push((await live.apply(crd, { force: true, signal })) as Crd);
+  const crds = (await Promise.all(kinds.map(crdsOf))).flat();
+  for (const crd of crds) applied.push((await live.apply(crd, { force: true, signal })) as Crd);
 
   const deadline = performance.now() + DEADLINE;
   for (const { metadata } of applied) {
@@ -29,10 +34,18 @@ export async function installKinds(
   }
 }
 
-function crdsOf(kind: Installable): KubeObject[] {
+async function crdsOf(kind: Installable): Promise<KubeObject[]> {
+  if (typeof kind === "string") return crdsIn(kind);
   if (!("metadata" in kind)) return kind.crd ? [kind.crd()] : [];
   if (kind.kind === CustomResourceDefinition.kind) return [kind];
   throw new Error(`cannot install ${kind.kind} "${kind.metadata.name}": it is neither a kind nor a CRD`);
+}
+
+async function crdsIn(path: string): Promise<KubeObject[]> {
+  const objects = (await readManifests(path)).map(({ object }) => object);
+  const crds = objects.filter(({ kind }) => kind === CustomResourceDefinition.kind);
+  if (crds.length === 0) throw new Error(`cannot install the CRDs of ${path}: it has none`);
+  return crds;
 }
 
 async function whyNotServed(live: Client, name: string, signal: AbortSignal | undefined): Promise<string | undefined> {

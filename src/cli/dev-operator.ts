@@ -1,0 +1,47 @@
+// The process in which `espalier dev` runs an operator. Its arguments are the module and the local contexts.
+import { register } from "node:module";
+import { Cluster } from "../cluster/cluster.ts";
+import { Namespace } from "../kinds/index.ts";
+import type { Manager } from "../manager/manager.ts";
+import { buildManager } from "../manager/operator-module.ts";
+import { messageOf } from "../support/errors.ts";
+import { installKinds } from "../testing/install-kinds.ts";
+
+/** A loader hook that tells the parent, on descriptor 3, of each file to watch. */
+const REPORT_IMPORTS = `data:text/javascript,${encodeURIComponent(String.raw`
+  import { writeSync } from "node:fs";
+  export async function resolve(specifier, context, next) {
+    const resolved = await next(specifier, context);
+    if (resolved.url.startsWith("file:") && !resolved.url.includes("/node_modules/")) writeSync(3, resolved.url + "\n");
+    return resolved;
+  }
+`)}`;
+
+async function run(module: string, contexts: string[]): Promise<void> {
+  await using home = await Cluster.connect();
+  const manager = await buildManager(module, home);
+  for (const context of contexts) {
+    await using cluster = await Cluster.connect({ context, name: context });
+    await installKinds(cluster, kindsOf(manager));
+  }
+  const name = (manager.options.sharding ?? manager.options.leaderElection)?.namespace;
+  if (name) await home.live.apply(Namespace.of({ metadata: { name } }));
+  await manager.run();
+}
+
+function kindsOf({ roster, options }: Manager) {
+  const triggers = [...roster.controllers.values()].flatMap(({ definition }) => definition.triggers);
+  return [...new Set([...triggers.map(({ kind }) => kind), ...(options.crds ?? [])])];
+}
+
+// The pipe closes when the parent ends, even by SIGKILL.
+process.stdin.on("end", () => process.exit(1)).resume();
+register(REPORT_IMPORTS);
+const [module = "", ...contexts] = process.argv.slice(2);
+try {
+  await run(module, contexts);
+  process.exit(0);
+} catch (error) {
+  console.error(`espalier: ${messageOf(error)}`);
+  process.exit(1);
+}
