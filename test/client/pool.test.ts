@@ -1,7 +1,8 @@
 import { once } from "node:events";
 import { type Http2ServerRequest, type ServerHttp2Session, constants, createSecureServer } from "node:http2";
-import { createServer } from "node:net";
+import { connect as connectTcp, createServer } from "node:net";
 import { text } from "node:stream/consumers";
+import { setImmediate } from "node:timers/promises";
 import { afterEach, expect, test, vi } from "vitest";
 import { createAuthority } from "../../src/testing/authority.ts";
 import { deferred } from "../../src/support/wait.ts";
@@ -82,6 +83,32 @@ test.each([
   expect((await transport.request(post())).status).toBe(200);
   expect(seen).toEqual(["GET", "POST"]);
   expect(server.sockets).toHaveLength(2);
+});
+
+test("W2: a reset in the midst of traffic is noticed at once, not by a ping", async () => {
+  const server = await serve("HTTP/2", (request, response) => [request.resume(), response.write("a".repeat(30_000))]);
+  const relay = await listen(
+    createServer({ noDelay: true }, (near) => {
+      const far = connectTcp({ port: server.port, host: "127.0.0.1", noDelay: true }).on("error", () => {});
+      near
+        .on("close", () => far.destroy())
+        .pipe(far)
+        .pipe(near);
+    }),
+  );
+  const transport = await connect({ ...server.cluster, server: `https://127.0.0.1:${relay.port}` });
+  const write = () => failure(transport.request(post("/", { data: "b".repeat(50_000) })));
+
+  // Each round, the reset meets the reads and writes at another point.
+  for (let turns = 0; turns < 12; turns++) {
+    const broken = failure(text((await transport.stream(get())).body));
+    const writes = times(5, write);
+    for (let turn = 0; turn < turns; turn++) await setImmediate(writes.push(write()));
+    relay.sockets.at(-1)!.resetAndDestroy();
+    writes.push(write());
+    expect((await broken).message).toBe(`the connection to ${transport.host} broke`);
+    await Promise.all(writes);
+  }
 });
 
 test("a stream that the server resets is an error, not an end", async () => {

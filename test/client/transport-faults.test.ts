@@ -78,17 +78,6 @@ test("W9: a create whose reply is lost is not repeated, and is reported as sent"
   expect(proxy.requests.map(({ method }) => method)).toEqual(["POST", "GET", "GET"]);
 });
 
-test("W2: a reset that a write runs into is noticed then, not by a ping", async () => {
-  const { proxy, transport } = await throughProxy();
-  for (let round = 0; round < 3; round++) {
-    const broken = failure(text((await transport.stream(watch("none"))).body));
-    proxy.reset();
-    // It goes out before the event loop has looked at the socket again.
-    expect((await transport.request(get("/version"))).status).toBe(200);
-    expect((await broken).message).toBe(`the connection to ${transport.host} broke`);
-  }
-});
-
 test("W2: while connections are refused, requests share each attempt, fail unsent and leak no socket", async () => {
   const changes: boolean[] = [];
   const { proxy, transport } = await throughProxy({ reachable: (up) => changes.push(up) });
