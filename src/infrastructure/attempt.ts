@@ -48,7 +48,9 @@ export class Attempt {
         return latest();
       },
       secret: () => this.#readSecret(),
-      conceal: (text) => void (text && this.#concealed.add(text)),
+      conceal: (text) => {
+        if (text) this.#concealed.add(text);
+      },
       patchStatus: (patch) => this.#patchStatus(patch),
       progress: (percent, description) => this.#report(percent, description),
     };

@@ -11,4 +11,8 @@ export type {
   StrategySelector,
   Subject,
 } from "./reconciler.ts";
+export type { TerraformImport, TerraformModule } from "./terraform/module.ts";
+export { type TerraformOptions, TerraformRunner } from "./terraform/runner.ts";
+export { loadTerraformState, restoreProviderStatus } from "./terraform/saved-state.ts";
+export type { TerraformResource, TerraformState } from "./terraform/state.ts";
 export { cleanUpTerraform, hasTerraformState } from "./terraform/objects.ts";

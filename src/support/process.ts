@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { basename } from "node:path";
+import { createInterface } from "node:readline";
 import { messageOf } from "./errors.ts";
 import { abortable, endsWithin } from "./wait.ts";
 
@@ -11,6 +12,8 @@ export interface ProcessOptions {
   readonly cwd?: string | undefined;
   /** The whole environment. Default: this process's. */
   readonly env?: NodeJS.ProcessEnv | undefined;
+  /** Gets each line of standard output, which `failure` then leaves out. */
+  readonly onLine?: ((line: string) => void) | undefined;
 }
 
 export interface Exit {
@@ -35,7 +38,7 @@ export interface Child {
 export async function startProcess(
   program: string,
   args: readonly string[],
-  { cwd, env }: ProcessOptions = {},
+  { cwd, env, onLine }: ProcessOptions = {},
 ): Promise<Child> {
   const name = basename(program);
   const child = spawn(program, args, { cwd, env, detached: true, stdio: ["ignore", "pipe", "pipe"] });
@@ -48,7 +51,8 @@ export async function startProcess(
   child.once("exit", () => void killGroup.runNow().catch(() => {}));
 
   let tail = "";
-  for (const output of [child.stdout, child.stderr]) {
+  if (onLine) createInterface({ input: child.stdout }).on("line", onLine);
+  for (const output of onLine ? [child.stderr] : [child.stdout, child.stderr]) {
     output.setEncoding("utf8").on("data", (text: string) => (tail = (tail + text).slice(-TAIL_CHARACTERS)));
   }
   const exited = new Promise<Exit>((resolve) => {

@@ -53,7 +53,7 @@ export async function findPrograms(needed: readonly Program[], lookup: Lookup = 
     }
   }
 
-  const micromamba = process.platform === "linux" ? onPath("micromamba", env) : undefined;
+  const micromamba = micromambaPath(env);
   const sources: Source[] = [
     {
       name: "conda-forge",
@@ -66,7 +66,7 @@ export async function findPrograms(needed: readonly Program[], lookup: Lookup = 
       install: (installation) => installEnvtest(envtestIndex, installation),
     },
   ];
-  const cache = resolve(env.XDG_CACHE_HOME || join(homedir(), ".cache"), "espalier");
+  const cache = cacheFolder(env);
   const folderOf = ({ name }: Source) =>
     join(cache, `kubernetes-${version}-${process.platform}-${process.arch}-${name}`);
   const cached = sources.map(folderOf).find((folder) => holds(folder, needed));
@@ -118,14 +118,32 @@ async function installOnce({ name, programs, install }: Source, version: string,
 }
 
 async function installConda(micromamba: string, { version, folder, signal }: Installation): Promise<string> {
+  const packages = [`kubernetes-server=${version}`, `kubernetes-client=${version}`, "etcd"];
+  return join(await condaInstall(micromamba, packages, folder, signal), "bin");
+}
+
+/** Installs packages of conda-forge somewhere in `folder`, and returns their prefix. */
+export async function condaInstall(
+  micromamba: string,
+  packages: readonly string[],
+  folder: string,
+  signal: AbortSignal | undefined,
+): Promise<string> {
   const prefix = join(folder, "env");
   // With a root of its own, the packages, most of which we do not keep, go with the folder.
   const where = ["--root-prefix", join(folder, "root"), "--prefix", prefix];
-  const packages = [`kubernetes-server=${version}`, `kubernetes-client=${version}`, "etcd"];
   const channel = ["--override-channels", "--channel", "conda-forge"];
   // Not --quiet, which also hides why it failed.
   await runProcess(micromamba, ["create", "--yes", ...where, ...channel, ...packages], { signal });
-  return join(prefix, "bin");
+  return prefix;
+}
+
+export function cacheFolder(env: NodeJS.ProcessEnv): string {
+  return resolve(env.XDG_CACHE_HOME || join(homedir(), ".cache"), "espalier");
+}
+
+export function micromambaPath(env: NodeJS.ProcessEnv): string | undefined {
+  return process.platform === "linux" ? onPath("micromamba", env) : undefined;
 }
 
 function parseVersion(text: string): string {

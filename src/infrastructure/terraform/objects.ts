@@ -39,6 +39,7 @@ export async function readState(operation: Operation): Promise<string> {
 
 /** Whether Terraform may have built something: a state is stored, or a run began and may have lost its state. */
 export async function hasTerraformState(operation: Operation): Promise<boolean> {
+  if (operation.infrastructure.status?.state?.["terraformState"] !== undefined) return true;
   const objects = await readObjects(operation);
   return !!objects[0]?.data?.[STATE_KEY]?.trim() || objects.some(isHeld);
 }

@@ -1,0 +1,101 @@
+import { messageOf } from "../../support/errors.ts";
+import { scratchFolder } from "../../support/scratch-folder.ts";
+import { LONGEST_TIMER } from "../../support/wait.ts";
+import type { Operation, ProviderStatusPatch } from "../reconciler.ts";
+import type { TerraformModule } from "./module.ts";
+import { stopTerraformPods, storeFiles } from "./objects.ts";
+import { type ProgramOptions, findPrograms } from "./programs.ts";
+import { loadState, saveState } from "./saved-state.ts";
+import { Slots } from "./slots.ts";
+import { type StateFile, writtenState } from "./state.ts";
+import { type Workspace, execute, readStateFile, writeFiles } from "./workspace.ts";
+
+export interface TerraformOptions extends ProgramOptions {
+  /** Runs at once. Default: 4, as each takes about 350 MB. */
+  readonly concurrency?: number | undefined;
+  /** Milliseconds after which a run is asked to stop. Default: 15 minutes. */
+  readonly timeout?: number | undefined;
+}
+
+/**
+ * Runs OpenTofu or Terraform as a child process, and keeps its state in Kubernetes.
+ *
+ * A state, even a blank one, is stored before the process starts, so a delete knows that something may exist. It is
+ * stored again when the process ends, however it does. Only a kill or a lost lease prevents that, and the next apply
+ * makes up for it through the module's `imports`.
+ */
+export class TerraformRunner {
+  readonly #programs: ProgramOptions;
+  readonly #slots: Slots;
+  readonly #timeout: number;
+
+  constructor({ concurrency = 4, timeout = 15 * 60_000, ...programs }: TerraformOptions = {}) {
+    if (!Number.isInteger(concurrency) || concurrency < 1) {
+      throw new Error("Terraform's concurrency must be a whole number from 1");
+    }
+    this.#programs = programs;
+    this.#slots = new Slots(concurrency);
+    this.#timeout = timeout;
+  }
+
+  /** Throws, with the command that installs them, if the binary or one of these providers is missing. */
+  async check(providers: readonly string[] = []): Promise<void> {
+    await findPrograms(this.#programs, providers);
+  }
+
+  /** Stores the module's files, applies them, and stores the state and the module's status. */
+  apply(operation: Operation, module: TerraformModule): Promise<void> {
+    return this.#run("apply", operation, module);
+  }
+
+  /** Destroys what the state lists. The stored objects stay until `cleanUpTerraform`. */
+  destroy(operation: Operation, module: TerraformModule): Promise<void> {
+    return this.#run("destroy", operation, module);
+  }
+
+  async #run(command: "apply" | "destroy", operation: Operation, module: TerraformModule): Promise<void> {
+    await stopTerraformPods(operation);
+    const before = await loadState(operation, module);
+    if (command === "destroy" && before.resources.length === 0) return;
+    const programs = await findPrograms(this.#programs, module.providers);
+
+    if (this.#slots.full) void operation.progress(1, "waiting for other Terraform runs to end");
+    await this.#slots.use(operation.signal, async () => {
+      const folder = await scratchFolder("espalier-tf-");
+      const deadline = new AbortController();
+      const expire = () => deadline.abort(new Error(`it took longer than ${this.#timeout} ms`));
+      const timer = setTimeout(expire, Math.min(this.#timeout, LONGEST_TIMER));
+      const signal = AbortSignal.any([operation.signal, deadline.signal]);
+      try {
+        await runIn({ ...programs, folder: folder.path, module, operation, signal }, command, before);
+      } finally {
+        clearTimeout(timer);
+        await folder.remove();
+      }
+    });
+  }
+}
+
+async function runIn(workspace: Workspace, command: "apply" | "destroy", before: StateFile): Promise<void> {
+  const { operation, module } = workspace;
+  const imports = command === "apply" ? ((await module.imports?.(before)) ?? []) : [];
+  if (imports.length > 0) {
+    operation.log.info({ addresses: imports.map(({ address }) => address) }, "importing what the state lacks");
+  }
+  if (command === "apply") await storeFiles(operation, module);
+  await saveState(operation, before.text);
+  await writeFiles(workspace, before.text, imports);
+
+  const latest = async () => writtenState(await readStateFile(workspace)) ?? before;
+  let status: ProviderStatusPatch | undefined;
+  try {
+    await execute(workspace, command);
+    if (command === "apply") status = module.status?.(await latest());
+  } catch (failure) {
+    await saveState(operation, (await latest()).text).catch((error: unknown) => {
+      throw new Error(`${messageOf(failure)}; and its state was not saved: ${messageOf(error)}`, { cause: failure });
+    });
+    throw failure;
+  }
+  await saveState(operation, (await latest()).text, status);
+}
