@@ -1,0 +1,134 @@
+import { STATUS_CODES } from "node:http";
+import type { NetworkManagementClient } from "@azure/arm-network";
+import type { GenericResource, ResourceManagementClient } from "@azure/arm-resources";
+import { messageOf } from "../../support/errors.ts";
+import { parseId } from "../ids.ts";
+import { type AzureClient, AzureError, type Collection, type Listable } from "./client.ts";
+
+interface Call {
+  abortSignal: AbortSignal;
+  requestOptions: { customHeaders: Record<string, string> };
+}
+
+interface Poller<T> {
+  pollUntilDone(options: { abortSignal: AbortSignal }): Promise<T>;
+}
+
+interface Verbs<T> {
+  get(id: string, call: Call): Promise<T>;
+  put(id: string, body: T, call: Call): Promise<T>;
+  delete(id: string, call: Call): Promise<unknown>;
+}
+
+/** The shape that the SDK gives every top-level network resource. */
+interface NetworkOperations<T> {
+  get(group: string, name: string, call: Call): Promise<T>;
+  list(group: string, call: Call): AsyncIterable<T>;
+  beginCreateOrUpdate(group: string, name: string, body: T, call: Call): Promise<Poller<T>>;
+  beginDelete(group: string, name: string, call: Call): Promise<Poller<unknown>>;
+}
+
+/** Puts the SDK's operations behind ids. */
+export function collections(
+  network: NetworkManagementClient,
+  { resourceGroups, resources }: ResourceManagementClient,
+): AzureClient {
+  const group = (id: string) => parseId(id).group;
+  const top = (id: string) => [group(id), parseId(id).name] as const;
+  const child = (id: string) => [...top(id), parseId(id).child] as const;
+  const { subnets } = network;
+
+  const networked = <T extends { etag?: string }>(operations: NetworkOperations<T>) => ({
+    ...listable((parent, call) => operations.list(group(parent), call)),
+    ...collection<T>({
+      get: (id, call) => operations.get(...top(id), call),
+      put: (id, body, call) => finish(operations.beginCreateOrUpdate(...top(id), body, conditional(body, call)), call),
+      delete: (id, call) => finish(operations.beginDelete(...top(id), call), call),
+    }),
+  });
+  // Two types are not worth two more packages. These calls add the leading slash, and encode nothing.
+  const path = (id: string) => id.split("/").slice(1).map(encodeURIComponent).join("/");
+  const generic = (version: string) =>
+    collection<GenericResource>({
+      get: (id, call) => resources.getById(path(id), version, call),
+      put: (id, body, call) => finish(resources.beginCreateOrUpdateById(path(id), version, body, call), call),
+      delete: (id, call) => finish(resources.beginDeleteById(path(id), version, call), call),
+    });
+
+  return {
+    groups: collection({
+      get: (id, call) => resourceGroups.get(group(id), call),
+      put: (id, body, call) => resourceGroups.createOrUpdate(group(id), body, call),
+      delete: (id, call) => finish(resourceGroups.beginDelete(group(id), call), call),
+    }),
+    contents: listable((parent, call) => resources.listByResourceGroup(group(parent), call)),
+    vnets: networked(network.virtualNetworks),
+    subnets: {
+      ...listable((parent, call) => subnets.list(...top(parent), call)),
+      ...collection({
+        get: (id, call) => subnets.get(...child(id), call),
+        put: (id, body, call) => finish(subnets.beginCreateOrUpdate(...child(id), body, conditional(body, call)), call),
+        delete: (id, call) => finish(subnets.beginDelete(...child(id), call), call),
+      }),
+    },
+    routeTables: networked(network.routeTables),
+    securityGroups: networked(network.networkSecurityGroups),
+    addresses: networked(network.publicIPAddresses),
+    nats: networked(network.natGateways),
+    loadBalancers: networked(network.loadBalancers),
+    availabilitySets: generic("2024-07-01"),
+    identities: generic("2023-01-31"),
+  };
+}
+
+function collection<T>(verbs: Verbs<T>): Collection<T> {
+  return {
+    get: (id, signal) => attempt(`read ${id}`, signal, (call) => verbs.get(id, call)).catch(unlessAbsent),
+    put: (id, body, signal) => attempt(`write ${id}`, signal, (call) => verbs.put(id, body, call)),
+    async delete(id, signal) {
+      await attempt(`delete ${id}`, signal, (call) => verbs.delete(id, call)).catch(unlessAbsent);
+    },
+  };
+}
+
+function listable<T>(pages: (parent: string, call: Call) => AsyncIterable<T>): Listable<T> {
+  return {
+    async list(parent, signal) {
+      const items: T[] = [];
+      await attempt(`list in ${parent}`, signal, async (call) => {
+        for await (const item of pages(parent, call)) items.push(item);
+      }).catch((error: unknown) => {
+        // Half a list must not pass for the whole.
+        if (items.length > 0) throw error;
+        unlessAbsent(error);
+      });
+      return items;
+    },
+  };
+}
+
+function conditional({ etag }: { etag?: string }, call: Call): Call {
+  return { ...call, requestOptions: { customHeaders: etag ? { "If-Match": etag } : { "If-None-Match": "*" } } };
+}
+
+async function finish<T>(begun: Promise<Poller<T>>, { abortSignal }: Call): Promise<T> {
+  return (await begun).pollUntilDone({ abortSignal });
+}
+
+async function attempt<T>(step: string, signal: AbortSignal, work: (call: Call) => Promise<T>): Promise<T> {
+  try {
+    return await work({ abortSignal: signal, requestOptions: { customHeaders: {} } });
+  } catch (cause) {
+    signal.throwIfAborted();
+    const { statusCode: status, code } = cause as { statusCode?: number; code?: string };
+    // The status's name and Azure's code are what error codes are found by.
+    const reasons = [status && `${status} ${STATUS_CODES[status]}`, code, messageOf(cause)].filter(Boolean);
+    throw new AzureError(`cannot ${step}: ${reasons.join(": ")}`, { status, code, cause });
+  }
+}
+
+/** A subscription that is not found says nothing of what is in it. */
+function unlessAbsent(error: unknown): undefined {
+  if (error instanceof AzureError && error.status === 404 && error.code !== "SubscriptionNotFound") return undefined;
+  throw error;
+}

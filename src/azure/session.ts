@@ -1,0 +1,135 @@
+import type { Operation, Subject } from "../infrastructure/index.ts";
+import { GROUP, MIGRATED_ZONE } from "./api.ts";
+import type { AzureClient, ClientFactory } from "./client/client.ts";
+import type { EndpointOptions } from "./client/sdk.ts";
+import { type Cloud, chooseCloud } from "./clouds.ts";
+import { refuse } from "./config/problems.ts";
+import { configProblems } from "./config/rules.ts";
+import { CONFIG_PATH, type Config, parseConfig } from "./config/schema.ts";
+import { type Surroundings, domainCount, isSet, readSurroundings, requireShoot } from "./config/shoot.ts";
+import { BUILT, type Built, builtFrom, readBuilt, updateProblems, zoneProblems } from "./config/update-rules.ts";
+import { type Credentials, readCredentials } from "./credentials.ts";
+import { readFlowState } from "./flow/state.ts";
+import { TYPES, same } from "./ids.ts";
+import { type Domains, type Layout, desiredLayout } from "./layout.ts";
+import { type RecordedStatus, readStatus } from "./status.ts";
+import type { Strategy } from "./strategy.ts";
+
+export interface Connection extends EndpointOptions {
+  readonly clients: ClientFactory;
+}
+
+export interface Access extends EndpointOptions {
+  readonly cloud: Cloud;
+  readonly credentials: Credentials;
+  readonly client: AzureClient;
+}
+
+/** All that a strategy needs for one operation. */
+export interface Session extends Access {
+  readonly config: Config;
+  readonly layout: Layout;
+}
+
+type Opener = Subject & Pick<Operation, "secret" | "conceal" | "gate" | "signal">;
+
+/** Reads the credentials and makes a client. It calls nothing, and needs no configuration. */
+export async function openAccess(operation: Opener, { clients, endpoint, ca }: Connection): Promise<Access> {
+  const cloud = chooseCloud(readSurroundings(operation), operation.infrastructure.spec.region);
+  const credentials = readCredentials(await operation.secret());
+  operation.conceal(credentials.type === "secret" ? credentials.clientSecret : credentials.token);
+  return { cloud, credentials, endpoint, ca, client: await clients({ credentials, cloud, gate: operation.gate }) };
+}
+
+/** Validates the configuration and works out the layout. A delete checks only its shape, so no rule can block one. */
+export async function openSession(operation: Opener, strategy: Strategy, connection: Connection): Promise<Session> {
+  const { metadata, spec, status: stored } = operation.infrastructure;
+  const deleting = operation.type === "Delete";
+  const config = parseConfig(spec.providerConfig);
+  const surroundings = readSurroundings(operation);
+  const status = readStatus(stored?.providerStatus ?? stored?.state?.["savedProviderStatus"]);
+  const built = readBuilt(metadata.annotations?.[BUILT], status);
+  if (!deleting) {
+    requireShoot(operation);
+    const problems = [
+      ...configProblems(config, surroundings),
+      ...zoneProblems(config, built, surroundings, spec.region),
+      ...(built ? updateProblems(config, built) : []),
+    ];
+    if (problems.length > 0) throw refuse(CONFIG_PATH, problems);
+  }
+  const domains = config.zoned ? undefined : availabilityDomains(operation, strategy, status, surroundings);
+  const access = await openAccess(operation, connection);
+  const base = strategy === "flow" ? baseName(operation) : metadata.namespace;
+  const input = { subscription: access.credentials.subscriptionID, region: spec.region, base, domains };
+
+  let migratedZone = knownMigratedZone(operation, config, status, built);
+  if (
+    migratedZone === undefined &&
+    config.networks.zones?.length &&
+    built?.subnets.some(({ zone }) => zone === undefined)
+  ) {
+    // Another controller built the single subnet, so only Azure knows its range.
+    const single = await access.client.subnets.get(
+      `${desiredLayout(config, input).vnet.id}/subnets/${base}-nodes`,
+      operation.signal,
+    );
+    const cidr = single?.addressPrefix ?? single?.addressPrefixes?.[0];
+    const problems = deleting ? [] : [...updateProblems(config, { ...built, subnets: [{ cidr }] })];
+    if (problems.length > 0) throw refuse(CONFIG_PATH, problems);
+    migratedZone = config.networks.zones.find((zone) => zone.cidr === cidr)?.name;
+  }
+  return { ...access, config, layout: desiredLayout(config, { ...input, migratedZone }) };
+}
+
+/** The flow stays in the resource group that it has reported. */
+export function baseName({ infrastructure: { metadata, status } }: Subject): string {
+  return readStatus(status?.providerStatus).resourceGroup?.name || metadata.namespace;
+}
+
+/** After a success, records on the object what later configurations are checked against. */
+export async function recordBuilt({ ctx, infrastructure }: Operation, { config, layout }: Session): Promise<void> {
+  const zone = layout.subnets.find(({ migrated }) => migrated)?.zone;
+  await ctx.edit(infrastructure, ({ metadata }) => {
+    metadata.annotations = {
+      ...metadata.annotations,
+      [BUILT]: JSON.stringify(builtFrom(config)),
+      ...(zone && { [MIGRATED_ZONE]: zone }),
+    };
+  });
+}
+
+function knownMigratedZone(
+  { infrastructure }: Subject,
+  { networks }: Config,
+  status: RecordedStatus,
+  built: Built | undefined,
+): number | undefined {
+  const single = built?.subnets.find(({ zone }) => zone === undefined);
+  const zone =
+    networks.zones?.find(({ cidr }) => cidr === single?.cidr)?.name ??
+    status.networks?.subnets?.find(({ migrated }) => migrated)?.zone ??
+    infrastructure.metadata.annotations?.[MIGRATED_ZONE] ??
+    readFlowState(infrastructure.status?.state).data[MIGRATED_ZONE];
+  return zone === undefined ? undefined : Number(zone);
+}
+
+/** Both strategies keep an availability set that stands. Only Terraform starts a new cluster with one. */
+function availabilityDomains(
+  { type, infrastructure }: Subject,
+  strategy: Strategy,
+  status: RecordedStatus,
+  surroundings: Surroundings,
+): Domains | undefined {
+  const [listed] = status.availabilitySets ?? [];
+  // A restored flow has its inventory, and no provider status.
+  const inventoried = readFlowState(infrastructure.status?.state).managedItems.some(({ kind }) =>
+    same(kind, TYPES.availabilitySet),
+  );
+  const fresh = strategy === "terraform" && !status.resourceGroup && !isSet(surroundings.shoot, `alpha.${GROUP}/vmo`);
+  if (!listed && !inventoried && !fresh) return undefined;
+  // The counts of a set cannot change, so the recorded ones win. They do not matter to a delete.
+  const count = (field: keyof Domains) =>
+    listed?.[field] ?? (type === "Delete" ? 1 : domainCount(surroundings, field, infrastructure.spec.region));
+  return { countFaultDomains: count("countFaultDomains"), countUpdateDomains: count("countUpdateDomains") };
+}

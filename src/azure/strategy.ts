@@ -1,0 +1,25 @@
+import type { Subject } from "../infrastructure/index.ts";
+import { API_VERSION, GROUP } from "./api.ts";
+import { isSet, readSurroundings } from "./config/shoot.ts";
+
+export type Strategy = "flow" | "terraform";
+
+/** Whose state this is. A state that is neither's is an error, as acting without it could strand or destroy resources. */
+export function stateOwner(state: unknown): Strategy | undefined {
+  if (state === undefined || state === null) return undefined;
+  if (typeof state !== "object" || Array.isArray(state))
+    throw new Error("cannot decode status.state: it is not an object");
+  if ("apiVersion" in state && state.apiVersion === API_VERSION) return "flow";
+  if ("terraformState" in state) return "terraform";
+  throw new Error("unknown infrastructure state format in status.state");
+}
+
+/** Flow state always means flow. Otherwise a reconcile goes by the annotations, and all else is Terraform's. */
+export function selectStrategy(subject: Subject): Strategy {
+  const { type, infrastructure } = subject;
+  if (stateOwner(infrastructure.status?.state) === "flow") return "flow";
+  if (type !== "Create" && type !== "Reconcile") return "terraform";
+  const { shoot, seed } = readSurroundings(subject);
+  if ([infrastructure, shoot].some((object) => isSet(object, `${GROUP}/use-tf`))) return "terraform";
+  return [infrastructure, shoot, seed].some((object) => isSet(object, `${GROUP}/use-flow`)) ? "flow" : "terraform";
+}
