@@ -1,0 +1,108 @@
+import { randomUUID } from "node:crypto";
+import {
+  ADDRESS,
+  type Address,
+  type AzureResource,
+  GROUP,
+  NAT,
+  ROUTE_TABLE,
+  Refusal,
+  SECURITY_GROUP,
+  SUBNET,
+  VNET,
+  isNetwork,
+  key,
+  linksIn,
+} from "./resource.ts";
+
+export interface Entry extends Address {
+  /** Without what Azure derives. */
+  readonly body: AzureResource;
+  readonly links: readonly string[];
+  state: "Updating" | "Deleting" | "Succeeded";
+  etag: string;
+}
+
+/** What exists. It checks no rule. */
+export class Store {
+  readonly #entries = new Map<string, Entry>();
+  readonly #creations = new Map<string, number>();
+
+  all(): Entry[] {
+    return [...this.#entries.values()];
+  }
+
+  find(id: string | undefined): Entry | undefined {
+    return id === undefined ? undefined : this.#entries.get(key(id));
+  }
+
+  require(id: string): Entry {
+    const entry = this.find(id);
+    if (entry) return entry;
+    const group = id.split("/").slice(0, 5).join("/");
+    if (!this.find(group)) throw new Refusal(404, "ResourceGroupNotFound", `There is no resource group ${group}.`);
+    throw new Refusal(404, "ResourceNotFound", `There is no resource ${id}.`);
+  }
+
+  /** All that lies in a resource group or a VNet. */
+  below({ id }: { readonly id: string }): Entry[] {
+    const prefix = key(`${id}/`);
+    const entries: Entry[] = [];
+    for (const [at, entry] of this.#entries) if (at.startsWith(prefix)) entries.push(entry);
+    return entries;
+  }
+
+  usersOf({ id }: { readonly id: string }): Entry[] {
+    const wanted = key(id);
+    return this.all().filter(({ links }) => links.includes(wanted));
+  }
+
+  creations(id: string): number {
+    return this.#creations.get(key(id)) ?? 0;
+  }
+
+  set(address: Address, body: AzureResource): Entry {
+    const old = this.find(address.id);
+    if (!old) this.#creations.set(key(address.id), this.creations(address.id) + 1);
+    const entry: Entry = {
+      ...(old ?? address),
+      body,
+      links: linksIn(body.properties, address.id),
+      state: "Succeeded",
+      etag: "",
+    };
+    this.#entries.set(key(address.id), entry);
+    this.touch(entry);
+    return entry;
+  }
+
+  remove(entry: Entry): void {
+    this.touch(entry);
+    for (const { id } of [entry, ...this.below(entry)]) this.#entries.delete(key(id));
+  }
+
+  touch(entry: Entry): void {
+    this.top(entry).etag = `W/"${randomUUID()}"`;
+  }
+
+  /** A subnet is a part of its VNet, and has its location and its ETag. */
+  top(entry: Entry): Entry {
+    return (entry.type === SUBNET && this.find(entry.parent)) || entry;
+  }
+
+  /** As a GET shows it. */
+  render(entry: Entry): AzureResource {
+    const { id, name = "", type, body, state } = entry;
+    const properties: Record<string, unknown> = { ...body.properties };
+    if (isNetwork(type) || type === GROUP) properties["provisioningState"] = state;
+    const users = (of: string) => this.usersOf(entry).flatMap((user) => (user.type === of ? [{ id: user.id }] : []));
+    if (type === VNET) properties["subnets"] = this.below(entry).map((subnet) => this.render(subnet));
+    if (type === ADDRESS) properties["natGateway"] = users(NAT)[0];
+    if ([NAT, ROUTE_TABLE, SECURITY_GROUP].includes(type)) {
+      const subnets = users(SUBNET);
+      if (subnets.length > 0) properties["subnets"] = subnets;
+    }
+    const rendered = { ...body, id, name, type, ...(isNetwork(type) && { etag: this.top(entry).etag }), properties };
+    return JSON.parse(JSON.stringify(rendered)) as AzureResource;
+  }
+}
