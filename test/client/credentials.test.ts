@@ -1,4 +1,3 @@
-import { once } from "node:events";
 import { readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
@@ -6,7 +5,7 @@ import { loadEndpoint } from "../../src/client/endpoint.ts";
 import { chooseContext, readKubeconfig } from "../../src/client/kubeconfig.ts";
 import type { Transport } from "../../src/client/transport.ts";
 import { sharedPlane, uniqueName } from "../harness/plane.ts";
-import { base64, connect, folderWith, get, post, transportTo } from "./servers.ts";
+import { base64, connect, firstName, folderWith, get, post, transportTo } from "./servers.ts";
 
 const plane = await sharedPlane();
 const cluster = { server: plane.server, "certificate-authority-data": base64(plane.ca) };
@@ -62,8 +61,8 @@ async function openWatch(transport: Transport): Promise<() => Promise<void>> {
   );
   return async () => {
     const writer = await admin();
-    const [event] = await Promise.all([once(body, "data"), writer.request(post(path, { metadata: { name } }))]);
-    expect(String(event)).toContain(name);
+    const [event] = await Promise.all([firstName(body), writer.request(post(path, { metadata: { name } }))]);
+    expect(event).toBe(name);
   };
 }
 

@@ -5,6 +5,7 @@ import { type Http2ServerRequest, type Http2ServerResponse, type Settings, creat
 import { createServer as createHttpsServer } from "node:https";
 import type { AddressInfo, Server, Socket } from "node:net";
 import { dirname, join } from "node:path";
+import type { Readable } from "node:stream";
 import { onTestFinished } from "vitest";
 import { type Endpoint, endpointOf } from "../../src/client/endpoint.ts";
 import type { Request } from "../../src/client/exchange.ts";
@@ -113,4 +114,12 @@ export function failure(work: Promise<unknown>): Promise<Error> {
     () => Promise.reject(new Error("it did not fail")),
     (error: Error) => error,
   );
+}
+
+/** The name of the object in a watch's first event, which may come in several chunks. The watch stays open. */
+export async function firstName(body: Readable): Promise<string> {
+  let text = "";
+  for await (const chunk of body.iterator({ destroyOnReturn: false }))
+    if ((text += String(chunk)).includes("\n")) break;
+  return (JSON.parse(text.split("\n")[0]!) as { object: { metadata: { name: string } } }).object.metadata.name;
 }

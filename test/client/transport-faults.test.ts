@@ -1,11 +1,10 @@
-import { once } from "node:events";
 import { text } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
 import { loadEndpoint } from "../../src/client/endpoint.ts";
 import type { TransportListener } from "../../src/client/transport.ts";
 import { startFaultProxy } from "../../src/testing/fault-proxy.ts";
 import { sharedPlane, uniqueName } from "../harness/plane.ts";
-import { failure, get, post, transportTo } from "./servers.ts";
+import { failure, firstName, get, post, transportTo } from "./servers.ts";
 
 const CONFIG_MAPS = "/api/v1/namespaces/default/configmaps";
 const create = (name = uniqueName("transport")) => post(CONFIG_MAPS, { metadata: { name } });
@@ -21,10 +20,10 @@ test("W8: a write goes out while 150 watches are open, and each of them sees it"
   const transport = transportTo(await loadEndpoint(await sharedPlane()));
   const name = uniqueName("crowd");
   const watches = await Promise.all(Array.from({ length: 150 }, () => transport.stream(watch(name))));
-  const events = Promise.all(watches.map(({ body }) => once(body, "data")));
+  const events = Promise.all(watches.map(({ body }) => firstName(body)));
 
   expect((await transport.request(create(name))).status).toBe(201);
-  expect((await events).filter((event) => String(event).includes(name))).toHaveLength(150);
+  expect(await events).toEqual(watches.map(() => name));
 });
 
 test("W4: a write that gets 429 waits as told, and is then stored once", async () => {
@@ -103,11 +102,11 @@ test("W2: after a GOAWAY a watch goes on, writes take a new connection, and the 
   const { proxy, transport } = await throughProxy();
   const name = uniqueName("goaway");
   const { body } = await transport.stream(watch(name));
-  const event = once(body, "data");
+  const event = firstName(body);
 
   proxy.goAway();
   expect((await transport.request(create(name))).status).toBe(201);
-  expect(String(await event)).toContain(name);
+  expect(await event).toBe(name);
   expect([proxy.writes().length, proxy.openSockets]).toEqual([1, 2]);
   body.destroy();
   await expect.poll(() => proxy.openSockets).toBe(1);
