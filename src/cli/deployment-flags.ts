@@ -6,9 +6,11 @@ export interface DeploymentFlags {
   readonly shardingNamespace?: string;
   readonly leaseDuration?: number;
   readonly http?: { host: string | undefined; port: number };
+  readonly webhookCerts?: string;
+  readonly webhookAddress?: { host: string | undefined; port: number };
 }
 
-/** Adds the flags that replace a manager's own `leaderElection`, `sharding` and `http`. */
+/** Adds the flags that replace a manager's own `leaderElection`, `sharding`, `http` and `webhookServer`. */
 export function withDeploymentFlags(command: Command): Command {
   const sharding = new Option(
     "--sharding-namespace <namespace>",
@@ -18,7 +20,9 @@ export function withDeploymentFlags(command: Command): Command {
     .option("--leader-election-namespace <namespace>", "let one replica work at a time, by a Lease there")
     .addOption(sharding.conflicts("leaderElectionNamespace"))
     .option("--lease-duration <seconds>", "how long a silent replica keeps a Lease (default: 15)", parseSeconds)
-    .option("--http <[host:]port>", "serve /healthz, /readyz and /metrics (default host: 127.0.0.1)", parseAddress);
+    .option("--http <[host:]port>", "serve /healthz, /readyz and /metrics (default host: 127.0.0.1)", parseAddress)
+    .option("--webhook-certs <folder>", "serve the webhooks, with tls.crt and tls.key from there")
+    .option("--webhook-address <[host:]port>", "where to serve them (default: 127.0.0.1:9443)", parseAddress);
 }
 
 export function toDeploymentOptions(flags: DeploymentFlags, own: DeploymentOptions): DeploymentOptions {
@@ -38,9 +42,15 @@ export function toDeploymentOptions(flags: DeploymentFlags, own: DeploymentOptio
   if (leaseDuration && !leaderElection && !sharding) {
     throw new Error("--lease-duration needs --leader-election-namespace or --sharding-namespace");
   }
+  const { webhookCerts: certificates = own.webhookServer?.certificates, webhookAddress } = flags;
+  if (certificates === "" || (webhookAddress && !certificates)) {
+    throw new Error("the webhooks need a certificate; name its folder with --webhook-certs");
+  }
+  const webhookServer =
+    certificates === undefined ? undefined : { ...own.webhookServer, ...webhookAddress, certificates };
   const timed = <T extends object>(options: T | undefined) =>
     options && { ...options, ...(leaseDuration && { leaseDuration }) };
-  return { leaderElection: timed(leaderElection), sharding: timed(sharding), http };
+  return { leaderElection: timed(leaderElection), sharding: timed(sharding), http, webhookServer };
 }
 
 function parseSeconds(text: string): number {

@@ -18,6 +18,7 @@ export function combineFleets(sources: Readonly<Record<string, FleetSource>> | r
     return { source, prefix: Array.isArray(sources) || key === "" ? "" : `${key}#` };
   });
   return {
+    clusters: parts.flatMap(({ source }) => source.clusters ?? []),
     permissions: parts.flatMap(({ source }) => source.permissions ?? []),
     busy: () => parts.some(({ source }) => source.busy?.()),
     run: (context) => runAll(parts, context),

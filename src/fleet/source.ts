@@ -12,6 +12,8 @@ export interface FleetSource {
   run(context: FleetSourceContext): Promise<void> | void;
   /** Whether it has seen a change and has yet to report it. `settled` waits for that. */
   busy?(): boolean;
+  /** The members that are known before it runs. Generated RBAC allows for the home cluster if that is among them. */
+  readonly clusters?: readonly Cluster[];
   /** What it needs in the home cluster, for generated RBAC. Without a namespace, in all. */
   readonly permissions?: readonly {
     readonly kind: AnyKind;

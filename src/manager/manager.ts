@@ -15,6 +15,8 @@ import type { Listening } from "../observe/http.ts";
 import type { Logger } from "../support/log.ts";
 import { terminationSignal } from "../support/termination.ts";
 import { aborted, deferred, LONGEST_TIMER } from "../support/wait.ts";
+import type { WebhookServer } from "../webhook/server.ts";
+import type { Webhook } from "../webhook/webhook.ts";
 import { defaultLog } from "./log.ts";
 import type { DeploymentOptions, ManagerOptions, RunOptions } from "./options.ts";
 import { Roster } from "./roster.ts";
@@ -40,11 +42,15 @@ export class Manager {
   /** @internal */
   readonly roster: Roster;
   /** @internal */
+  readonly webhooks: Webhook[] = [];
+  /** @internal */
   state: "new" | "starting" | "ready" | "stopping" | "stopped" = "new";
 
   readonly #ready = deferred();
   readonly #stopped = new AbortController();
+  readonly #grace: number;
   #http: Listening | undefined;
+  #webhookServer: WebhookServer | undefined;
 
   constructor(options: ManagerOptions) {
     const { name, cluster, shutdownTimeout = 5000 } = options;
@@ -53,6 +59,7 @@ export class Manager {
     this.name = name;
     this.cluster = cluster;
     this.options = options;
+    this.#grace = shutdownTimeout;
     this.log = options.log ?? defaultLog(name);
     this.roster = new Roster({
       name,
@@ -75,6 +82,23 @@ export class Manager {
   /** Where the probes and metrics are served, once they are. */
   get url(): string | undefined {
     return this.#http?.url;
+  }
+
+  /** Where the webhooks are served, once they are. */
+  get webhookUrl(): string | undefined {
+    return this.#webhookServer?.url;
+  }
+
+  /** Adds webhooks from `espalier/webhook`, before `run`. */
+  webhook(...webhooks: readonly Webhook[]): void {
+    for (const webhook of webhooks) {
+      const { type, name } = webhook;
+      if (this.state !== "new") throw new Error(`cannot add ${type} webhook "${name}": add it before run()`);
+      if (this.webhooks.some((other) => other.type === type && other.name === name)) {
+        throw new Error(`there is a ${type} webhook named "${name}" already; give this one a name of its own`);
+      }
+      this.webhooks.push(webhook);
+    }
   }
 
   /** Adds a controller, which starts at once if the manager is running. */
@@ -119,10 +143,12 @@ export class Manager {
     const http = overrides.http
       ? { ...overrides.http, registry: overrides.http.registry ?? this.options.http?.registry }
       : this.options.http;
+    // First, so that no replica is ready without them.
+    await this.#serveWebhooks(overrides);
     if (http) {
       // The metrics library is not loaded for an operator that has no use for it.
       const { serve } = await import("../observe/http.ts");
-      this.#http = await serve(http, roster, () => this.state === "ready");
+      this.#http = await serve(http, roster, this.#takesTraffic);
       log.info({ url: this.#http.url }, "probes and metrics are served");
     }
     const setting = {
@@ -136,6 +162,19 @@ export class Manager {
     if (sharding) roster.coordinator = new Sharding(sharding, setting);
     else if (leaderElection) roster.coordinator = elect(leaderElection, setting);
   }
+
+  async #serveWebhooks({ webhookServer = this.options.webhookServer }: DeploymentOptions): Promise<void> {
+    if (this.webhooks.length === 0) return;
+    if (!webhookServer) return this.log.warn("the webhooks are not served; pass --webhook-certs, or set webhookServer");
+    const { serveWebhooks } = await import("../webhook/server.ts");
+    this.#webhookServer = await serveWebhooks(this.webhooks, webhookServer, this);
+    this.log.info({ url: this.#webhookServer.url }, "the webhooks are served");
+  }
+
+  // A watch may need our own conversion to sync, and a Service sends that call only to a Pod that is ready.
+  readonly #takesTraffic = (): boolean =>
+    this.state === "ready" ||
+    (this.state === "starting" && !!this.#webhookServer && this.webhooks.some(({ type }) => type === "conversion"));
 
   async #runSource(): Promise<void> {
     const { cluster: home, log, roster } = this;
@@ -160,7 +199,7 @@ export class Manager {
     this.#ready.reject(new Error(`manager "${this.name}" stopped before it was ready`));
     await this.roster.stop();
     this.#stopped.abort();
-    await Promise.all([source, this.#http?.close()]);
+    await Promise.all([source, this.#http?.close(), this.#webhookServer?.close(this.#grace)]);
     await Promise.all(this.roster.members.all().map((cluster) => cluster.transport.closeIdle()));
     this.state = "stopped";
     this.log.info("the manager has stopped");

@@ -6,6 +6,7 @@ import type { LeaderElectionOptions } from "../coordination/election.ts";
 import type { FleetSource } from "../fleet/source.ts";
 import type { HttpOptions } from "../observe/http.ts";
 import type { Logger } from "../support/log.ts";
+import type { WebhookServerOptions } from "../webhook/server.ts";
 
 /** How an operator is deployed. Each is off unless it is given. */
 export interface DeploymentOptions {
@@ -15,6 +16,8 @@ export interface DeploymentOptions {
   readonly sharding?: LeaseOptions | undefined;
   /** Serves `/healthz`, `/readyz` and `/metrics`. */
   readonly http?: HttpOptions | undefined;
+  /** Serves the webhooks, on every replica. */
+  readonly webhookServer?: WebhookServerOptions | undefined;
 }
 
 export interface ManagerOptions extends DeploymentOptions {

@@ -2,8 +2,18 @@ export { type TestCluster, type TestClusterOptions, startCluster } from "./clust
 export { type ControlPlane, type ControlPlaneOptions, startControlPlane } from "./control-plane.ts";
 export { type ControlPlanes, startControlPlanes } from "./control-planes.ts";
 export { installKinds } from "./install-kinds.ts";
+export { type InstalledWebhooks, type InstallWebhooksOptions, installWebhooks } from "./install-webhooks.ts";
 export { writeKubeconfig } from "./kubeconfig.ts";
 export { kubectlPath } from "./programs.ts";
 export { type FaultProxy, type FaultProxyOptions, startFaultProxy } from "./fault-proxy.ts";
 export type { ProxiedRequest, RequestMatch } from "./proxy-rules.ts";
 export { type SettledOptions, settled } from "./settled.ts";
+export { type TerraformPrograms, terraformPrograms } from "./terraform-programs.ts";
+export {
+  type AzureEmulator,
+  type AzureEmulatorOptions,
+  type AzureRequest,
+  startAzureEmulator,
+} from "./azure/emulator.ts";
+export type { AzureFault, AzureRequestMatch } from "./azure/faults.ts";
+export type { AzureResource } from "./azure/resource.ts";

@@ -1,0 +1,103 @@
+import type { KubeObject } from "../../api/object.ts";
+import { compareQuantities } from "../../api/quantity.ts";
+import { Deployment, PodDisruptionBudget } from "../../kinds/index.ts";
+import type { Installation, ManifestOptions } from "./installation.ts";
+
+const HTTP_PORT = 8080;
+const WEBHOOK_PORT = 9443;
+const MEMORY_REQUEST = "128Mi";
+const CERTIFICATES = "/var/run/espalier/webhooks";
+/** The user `node` of Node's images. The kubelet can tell that a user is not root only by its number. */
+const USER = 1000;
+/** Seconds for which a Pod that is going still answers, while API servers learn of it. */
+const LINGER = 5;
+/** Seconds for the linger, the release of Leases and the last Events, beside the manager's `shutdownTimeout`. */
+const STOPPING = 25;
+
+/** The Deployment and, for several replicas, a budget that lets a drain take one at a time. */
+export function deploymentOf(
+  installation: Installation,
+  options: ManifestOptions,
+  shutdownTimeout = 5000,
+): KubeObject[] {
+  const { name, namespace, labels, webhookName, coordination } = installation;
+  const { replicas = webhookName || coordination.sharding ? 2 : 1 } = options;
+  const metadata = { name, namespace, labels };
+  const selector = { matchLabels: labels };
+  const deployment = Deployment.of({
+    metadata,
+    spec: {
+      replicas,
+      selector,
+      template: {
+        metadata: { labels },
+        spec: {
+          serviceAccountName: name,
+          enableServiceLinks: false,
+          terminationGracePeriodSeconds: STOPPING + Math.ceil(shutdownTimeout / 1000),
+          securityContext: {
+            runAsNonRoot: true,
+            runAsUser: USER,
+            runAsGroup: USER,
+            seccompProfile: { type: "RuntimeDefault" },
+          },
+          topologySpreadConstraints: [
+            {
+              topologyKey: "kubernetes.io/hostname",
+              maxSkew: 1,
+              whenUnsatisfiable: "ScheduleAnyway",
+              labelSelector: selector,
+            },
+          ],
+          containers: [containerOf(installation, options)],
+          volumes: [
+            { name: "tmp", emptyDir: {} },
+            ...(webhookName ? [{ name: "certificates", secret: { secretName: webhookName } }] : []),
+          ],
+        },
+      },
+    },
+  });
+  const budget = PodDisruptionBudget.of({
+    metadata,
+    spec: { selector, maxUnavailable: 1, unhealthyPodEvictionPolicy: "AlwaysAllow" },
+  });
+  return replicas > 1 ? [deployment, budget] : [deployment];
+}
+
+function containerOf({ name, webhookName, coordination }: Installation, options: ManifestOptions) {
+  const { image = `localhost/${name}:dev`, memoryLimit = "1Gi", command } = options;
+  const { leaderElection, sharding } = coordination;
+  const ifWebhooks = <T>(...items: T[]) => (webhookName ? items : []);
+  const probe = (path: string) => ({ httpGet: { path, port: "http" }, timeoutSeconds: 5 });
+  const memory = compareQuantities(memoryLimit, MEMORY_REQUEST) < 0 ? memoryLimit : MEMORY_REQUEST;
+  return {
+    name: "operator",
+    image,
+    // The kubelet expands $(NAME), and reads $$ as $.
+    command: command?.map((word) => word.replaceAll("$", () => "$$")),
+    args: [
+      sharding
+        ? `--sharding-namespace=${sharding.namespace}`
+        : `--leader-election-namespace=${leaderElection?.namespace}`,
+      `--http=0.0.0.0:${HTTP_PORT}`,
+      ...ifWebhooks(`--webhook-address=0.0.0.0:${WEBHOOK_PORT}`, `--webhook-certs=${CERTIFICATES}`),
+    ],
+    env: [{ name: "HOME", value: "/tmp" }],
+    ports: [
+      { name: "http", containerPort: HTTP_PORT },
+      ...ifWebhooks({ name: "webhooks", containerPort: WEBHOOK_PORT }),
+    ],
+    // Compiling TypeScript on a busy node takes a while.
+    startupProbe: { ...probe("/healthz"), periodSeconds: 2, failureThreshold: 60 },
+    livenessProbe: { ...probe("/healthz"), periodSeconds: 20 },
+    readinessProbe: { ...probe("/readyz"), periodSeconds: 5 },
+    lifecycle: webhookName ? { preStop: { sleep: { seconds: LINGER } } } : undefined,
+    resources: { requests: { cpu: "100m", memory }, limits: { memory: memoryLimit } },
+    securityContext: { allowPrivilegeEscalation: false, readOnlyRootFilesystem: true, capabilities: { drop: ["ALL"] } },
+    volumeMounts: [
+      { name: "tmp", mountPath: "/tmp" },
+      ...ifWebhooks({ name: "certificates", mountPath: CERTIFICATES, readOnly: true }),
+    ],
+  };
+}

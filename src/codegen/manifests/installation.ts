@@ -1,0 +1,59 @@
+import { leaseName } from "../../coordination/lease-board.ts";
+import type { Manager } from "../../manager/manager.ts";
+import type { DeploymentOptions } from "../../manager/options.ts";
+import { shorten } from "../../support/digest.ts";
+import type { Side } from "./needs.ts";
+
+export type Part = "crds" | "rbac" | "deployment" | "webhooks";
+
+export interface ManifestOptions {
+  /** Default: `home`. */
+  readonly for?: Side | undefined;
+  /** Default: all parts. */
+  readonly only?: readonly Part[] | undefined;
+  /** An existing namespace. Default: `<name>-system`, which is then printed too. */
+  readonly namespace?: string | undefined;
+  /** Default: `localhost/<name>:dev`, which no stranger can publish. */
+  readonly image?: string | undefined;
+  /** Default: 1, or 2 with webhooks or sharding. */
+  readonly replicas?: number | undefined;
+  /** Default: `1Gi`. */
+  readonly memoryLimit?: string | undefined;
+  /** Shards also if the manager does not say so. */
+  readonly sharding?: boolean | undefined;
+  /** In place of the image's entrypoint. The flags of `espalier run` follow it. */
+  readonly command?: readonly string[] | undefined;
+  /** The authority of the webhooks' certificate, in PEM. Default: cert-manager makes one. */
+  readonly webhookCa?: string | undefined;
+  /** Where API servers reach the webhooks, with no slash at the end. Default: through the Service. */
+  readonly webhookUrl?: string | undefined;
+}
+
+/** One copy of an operator in its home cluster. */
+export interface Installation {
+  readonly name: string;
+  readonly namespace: string;
+  /** They also select its Pods. */
+  readonly labels: Readonly<Record<string, string>>;
+  /** Exactly one of `leaderElection` and `sharding`: a rollout runs two Pods at once. */
+  readonly coordination: DeploymentOptions;
+  /** Of the Service, and of the Secret with the certificate. Absent if there are no webhooks. */
+  readonly webhookName: string | undefined;
+}
+
+/** Leaves room for what is appended, in a name of at most 63 characters. */
+const LONGEST_NAME = 47;
+
+export function installationOf(manager: Manager, options: ManifestOptions): Installation {
+  // A Service's name must start with a letter.
+  const name = shorten(leaseName(manager.name).replace(/^\d/, "op-$&"), LONGEST_NAME);
+  const { namespace = `${name}-system` } = options;
+  const { leaderElection = { namespace }, sharding = options.sharding ? { namespace } : undefined } = manager.options;
+  return {
+    name,
+    namespace,
+    labels: { "app.kubernetes.io/name": name, "app.kubernetes.io/component": "operator" },
+    coordination: sharding ? { sharding } : { leaderElection },
+    webhookName: manager.webhooks.length > 0 ? `${name}-webhooks` : undefined,
+  };
+}

@@ -1,0 +1,109 @@
+import type { AnyKind } from "../../api/kind.ts";
+import { Selector } from "../../api/selector.ts";
+import type { Definition, Trigger } from "../../controller/definition.ts";
+import type { Permission } from "../../controller/options.ts";
+import { leaseName } from "../../coordination/lease-board.ts";
+import type { ClusterSelection } from "../../fleet/selection.ts";
+import * as kinds from "../../kinds/index.ts";
+import type { Manager } from "../../manager/manager.ts";
+import type { DeploymentOptions } from "../../manager/options.ts";
+
+/** The home cluster, or any member of the fleet. */
+export type Side = "home" | "fleet";
+
+/** A permission with its defaults filled in. Without a namespace, it holds in all. */
+export interface Need extends Permission {
+  readonly clusters: ClusterSelection;
+}
+
+/** A read that the cache is unsure of is a `get`, and that shows nothing that `list` does not. */
+const READ = ["get", "list", "watch"];
+/** An apply takes `create` and `patch`, and `reconcileResource` takes `update`. */
+const OWN = [...READ, "create", "update", "patch", "delete"];
+
+const BUILT_IN = new Set(Object.values(kinds).map(({ group, plural }) => `${plural}.${group}`));
+
+export function isBuiltIn({ group, plural }: AnyKind): boolean {
+  return BUILT_IN.has(`${plural}.${group}`);
+}
+
+/** All that a manager's declarations make it ask of one side. */
+export function needsOf(manager: Manager, side: Side, deployment: DeploymentOptions): Need[] {
+  const atHome = [
+    ...leaseNeeds(manager.name, deployment),
+    ...manager.webhooks.flatMap(({ options }) => options.permissions ?? []),
+    // A registration that is wrong gets an Event.
+    ...(manager.options.fleet?.permissions ?? []).flatMap((need) => [need, eventsAbout(need.kind, need.namespace)]),
+  ];
+  return [
+    ...definitionsOf(manager).flatMap(controllerNeeds),
+    ...atHome.map((need): Need => ({ ...need, clusters: "home" })),
+  ].filter(({ clusters }) => reaches(clusters, side, manager));
+}
+
+export function definitionsOf(manager: Manager): Definition[] {
+  return [...manager.roster.controllers.values()].map(({ definition }) => definition);
+}
+
+export function reaches(clusters: ClusterSelection, side: Side, { cluster: home, options }: Manager): boolean {
+  if (clusters === "all" || clusters === side) return true;
+  if (clusters === "home") return false;
+  if (side === "fleet") return true;
+  const isMember = options.fleet?.clusters?.includes(home) ?? false;
+  return isMember && (clusters === "fleet" || new Selector(clusters.labelSelector).matches(home.labels));
+}
+
+function controllerNeeds(definition: Definition): Need[] {
+  const { kind, clusters, triggers, options, own } = definition;
+  const { namespace } = own.scope;
+  const declared = (options.permissions ?? []).map((permission) => ({
+    ...permission,
+    namespace: permission.namespace ?? (permission.clusters ? undefined : options.namespace),
+    clusters: permission.clusters ?? clusters,
+  }));
+  const watched = triggers.map((trigger) => ({
+    kind: trigger.kind,
+    verbs: trigger.type === "child" ? OWN : READ,
+    namespace: trigger.scope.namespace,
+    clusters: trigger.clusters ?? clusters,
+  }));
+  if (!options.reconcile && !options.finalize) return [...watched, ...declared];
+
+  const children = triggers.filter(({ type }) => type === "child");
+  // What it may create, it may create as a child.
+  const creates = declared.some(
+    ({ verbs, subresource }) => !subresource && verbs.some((verb) => verb === "create" || verb === "*"),
+  );
+  const implied: Permission[] = [eventsAbout(kind, namespace)];
+  // The status of a built-in kind is another controller's, unless a permission says otherwise.
+  if (!isBuiltIn(kind)) implied.push({ kind, subresource: "status", verbs: ["patch"], namespace });
+  // The finalizer, and the record of children that are out of reach.
+  if (options.finalize || creates || children.some((child) => mayBeFar(child, definition))) {
+    implied.push({ kind, verbs: ["patch"], namespace });
+  }
+  // Servers with OwnerReferencesPermissionEnforcement ask for this when a reference blocks its owner's deletion.
+  if (creates || children.some((child) => child.clusters !== "fleet" || clusters !== "home")) {
+    implied.push({ kind, subresource: "finalizers", verbs: ["update"], namespace });
+  }
+  return [...watched, ...declared, ...implied.map((need) => ({ ...need, clusters }))];
+}
+
+/** Whether a child may lie where no owner reference reaches. */
+function mayBeFar(child: Trigger, { kind }: Definition): boolean {
+  return child.clusters !== undefined || (kind.scope === "Namespaced" && child.scope.namespace === undefined);
+}
+
+function eventsAbout({ scope }: AnyKind, namespace: string | undefined): Permission {
+  return { kind: kinds.Event, verbs: ["create", "patch"], namespace: scope === "Cluster" ? "default" : namespace };
+}
+
+function leaseNeeds(manager: string, { leaderElection, sharding }: DeploymentOptions): Permission[] {
+  const kind = kinds.Lease;
+  if (sharding) return [{ kind, verbs: [...READ, "create", "update", "delete"], namespace: sharding.namespace }];
+  if (!leaderElection) return [];
+  const { namespace, name = leaseName(manager) } = leaderElection;
+  return [
+    { kind, verbs: ["create"], namespace },
+    { kind, verbs: [...READ, "update"], namespace, names: [name] },
+  ];
+}

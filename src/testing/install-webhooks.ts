@@ -1,0 +1,137 @@
+import { randomBytes } from "node:crypto";
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { hasCode } from "../api/errors.ts";
+import { valueAt } from "../api/json.ts";
+import { mergePatched } from "../api/merge-patch.ts";
+import type { KubeObject } from "../api/object.ts";
+import type { Client } from "../client/client.ts";
+import { ConfigMap } from "../kinds/index.ts";
+import type { Manager } from "../manager/manager.ts";
+import { pause } from "../support/wait.ts";
+import { mutating, validating } from "../webhook/admission.ts";
+import { type Address, admissionConfigurations, conversionOf, NAMESPACE_LABEL } from "../webhook/configuration.ts";
+import { serveWebhooks } from "../webhook/server.ts";
+import type { Webhook } from "../webhook/webhook.ts";
+import { createAuthority } from "./authority.ts";
+import { installKinds } from "./install-kinds.ts";
+import { scratchFolder } from "../support/scratch-folder.ts";
+
+export interface InstallWebhooksOptions {
+  /** Admits only objects in this namespace, for tests that share a control plane. Default: all. */
+  readonly namespace?: string | undefined;
+}
+
+export interface InstalledWebhooks extends AsyncDisposable {
+  /** Resolves when the server no longer calls them. */
+  stop(): Promise<void>;
+}
+
+const DEADLINE = 60_000;
+
+/**
+ * Serves a manager's webhooks on loopback, whether or not it runs, and resolves when the local control plane calls
+ * them. `cluster` must be its administrator.
+ */
+export async function installWebhooks(
+  { live }: { readonly live: Client },
+  manager: Manager,
+  { namespace }: InstallWebhooksOptions = {},
+): Promise<InstalledWebhooks> {
+  const { webhooks } = manager;
+  if (webhooks.length === 0)
+    throw new Error(`manager "${manager.name}" has no webhooks; add them with manager.webhook`);
+  const id = `test-${randomBytes(4).toString("hex")}`;
+  const sentinels = new Sentinels(live, id);
+  const all = [...webhooks, ...sentinels.webhooks];
+
+  const undo: (() => Promise<unknown>)[] = [];
+  const stop = async () => {
+    const failures: unknown[] = [];
+    for (const step of undo.splice(0).reverse()) await step().catch((error: unknown) => failures.push(error));
+    // A control plane that has been stopped already calls nothing.
+    for (const failure of failures) if (!hasCode(failure, 0)) throw failure;
+  };
+
+  try {
+    const folder = await scratchFolder("espalier-webhooks-");
+    undo.push(() => folder.remove());
+    const authority = await createAuthority();
+    const { cert, key } = await authority.issueServer();
+    await Promise.all([writeFile(join(folder.path, "tls.crt"), cert), writeFile(join(folder.path, "tls.key"), key)]);
+    const server = await serveWebhooks(all, { certificates: folder.path, port: 0 }, manager);
+    undo.push(() => server.close(0));
+    const address = { url: server.url, ca: authority.cert };
+
+    for (const webhook of webhooks.filter(({ type }) => type === "conversion")) {
+      undo.push(() => installKinds({ live }, [webhook.kind]));
+      await installConversion(live, webhook, address, id);
+    }
+    const only = namespace === undefined ? undefined : { key: NAMESPACE_LABEL, operator: "In", values: [namespace] };
+    const narrow = (webhook: Webhook) => (webhooks.includes(webhook) ? only : undefined);
+    const configurations = admissionConfigurations(all, { name: `${id}.espalier.dev` }, address, narrow);
+    undo.push(async () => {
+      await Promise.all(configurations.map((configuration) => live.delete(configuration)));
+      await until("it still calls them", async () => (await sentinels.called()) === 0);
+    });
+    await Promise.all(configurations.map((configuration) => live.create(configuration)));
+    await until("it does not call them", async () => (await sentinels.called()) === sentinels.webhooks.length);
+  } catch (error) {
+    await stop().catch(() => {}); // The first failure is the one to tell.
+    throw error;
+  }
+  return { stop, [Symbol.asyncDispose]: stop };
+}
+
+/** A server takes a moment to follow a configuration, and does not say when it has. A webhook of ours in each tells. */
+class Sentinels {
+  readonly webhooks: readonly Webhook[];
+  readonly #live: Client;
+  readonly #bait: KubeObject;
+  #calls = 0;
+
+  constructor(live: Client, id: string) {
+    const labels = { "espalier.dev/sentinel": id };
+    const options = { name: id, objectSelector: { matchLabels: labels }, failurePolicy: "Ignore" } as const;
+    const count = () => {
+      this.#calls++;
+    };
+    this.webhooks = [
+      mutating(ConfigMap, { ...options, mutate: count }),
+      validating(ConfigMap, { ...options, validate: count }),
+    ];
+    this.#live = live;
+    this.#bait = ConfigMap.of({ metadata: { name: id, namespace: "default", labels } });
+  }
+
+  async called(): Promise<number> {
+    this.#calls = 0;
+    // The manager's own webhooks may refuse it.
+    await this.#live.create(this.#bait, { dryRun: true }).catch((error: unknown) => {
+      if (hasCode(error, 0)) throw error;
+    });
+    return this.#calls;
+  }
+}
+
+/** A category marks this change of the CRD: it reaches discovery only after the server has taken the change in. */
+async function installConversion(live: Client, webhook: Webhook, address: Address, id: string): Promise<void> {
+  const { kind } = webhook;
+  const crd = kind.crd?.();
+  const categories = [...((valueAt(crd, "spec", "names", "categories") ?? []) as string[]), id];
+  const spec = { names: { categories }, conversion: conversionOf(webhook, address) };
+  await installKinds({ live }, [mergePatched({ ...crd }, { spec }) as unknown as KubeObject]);
+  await until(`it does not convert ${kind.plural}`, async () =>
+    JSON.stringify(await live.request(`/apis/${kind.apiVersion}`)).includes(id),
+  );
+}
+
+async function until(otherwise: string, holds: () => Promise<boolean>): Promise<void> {
+  const deadline = performance.now() + DEADLINE;
+  for (; !(await holds()); await pause(25)) {
+    if (performance.now() < deadline) continue;
+    throw new Error(
+      `the server has not followed the webhooks' configuration: after ${DEADLINE / 1000} s, ${otherwise}`,
+    );
+  }
+}

@@ -1,0 +1,93 @@
+import { deepFreeze, type Input, isJsonObject, type JsonObject, toDraft, valueAt } from "../api/json.ts";
+import { formatKey } from "../api/key.ts";
+import type { AnyKind } from "../api/kind.ts";
+import type { KubeObject, ObjectMeta, Stored, StoredObject } from "../api/object.ts";
+import { messageOf } from "../support/errors.ts";
+import type { Admitted } from "./admission.ts";
+import { BadRequest, type Call, type Webhook } from "./webhook.ts";
+
+/** What differs in the version whose objects are `T`s. */
+export interface Converted<T> {
+  readonly spec: "spec" extends keyof T ? Input<T["spec"]> : never;
+  /** Default: the status as it is. `conditions` and `observedGeneration` are carried over in any case. */
+  readonly status?: ("status" extends keyof T ? Input<T["status"]> : never) | undefined;
+  /** Each replaces what the object has. An annotation can keep what the other version has no field for. */
+  readonly metadata?: Input<Pick<ObjectMeta, "labels" | "annotations">> | undefined;
+}
+
+interface Converter<Main extends StoredObject, Other extends StoredObject> {
+  readonly toStored: (object: Admitted<Other>) => Converted<Main>;
+  readonly fromStored: (object: Admitted<Main>) => Converted<Other>;
+}
+
+type Versioned = AnyKind & { crd(): KubeObject; readonly versions: Readonly<Record<string, AnyKind>> };
+type ObjectOf<K> = Extract<Stored<K>, StoredObject>;
+type Step = (object: JsonObject) => JsonObject;
+
+/** The server's own limit for a conversion. */
+const TIMEOUT = 30_000;
+
+/** A webhook that converts between a defined kind's versions, always by way of the stored one. */
+export function conversion<K extends Versioned>(
+  kind: K,
+  converters: NoInfer<{ readonly [V in keyof K["versions"]]: Converter<ObjectOf<K>, ObjectOf<K["versions"][V]>> }>,
+): Webhook {
+  const refuse = (problem: string) => new Error(`cannot convert ${kind.kind}: ${problem}`);
+  const others = Object.entries(kind.versions ?? {});
+  if (others.length === 0) throw refuse("pass the kind as defineKind returned it, with further versions");
+
+  const same: Step = (object) => object;
+  const steps = new Map([[kind.apiVersion, { toStored: same, fromStored: same }]]);
+  for (const [version, { apiVersion }] of others) {
+    const step = (name: string, to: string): Step => {
+      const convert = valueAt(converters, version, name);
+      if (typeof convert !== "function") throw refuse(`${version} needs a function named ${name}`);
+      return (object) => converted(object, to, convert as Step);
+    };
+    steps.set(apiVersion, { toStored: step("toStored", kind.apiVersion), fromStored: step("fromStored", apiVersion) });
+  }
+
+  const stepsOf = (apiVersion: unknown) => {
+    const found = steps.get(String(apiVersion));
+    if (found) return found;
+    throw new Error(`this release of the operator does not know the version ${JSON.stringify(apiVersion)}`);
+  };
+
+  async function answer({ objects, desiredAPIVersion: to }: JsonObject, { log }: Call): Promise<object> {
+    if (!Array.isArray(objects) || !objects.every(isJsonObject)) throw new BadRequest("the request has no objects");
+    const convertedObjects = [];
+    for (const object of objects) {
+      const from = object["apiVersion"];
+      try {
+        convertedObjects.push(from === to ? object : stepsOf(to).fromStored(stepsOf(from).toStored(object)));
+      } catch (error) {
+        const { name = "", namespace } = (object["metadata"] ?? {}) as ObjectMeta;
+        const what = `${kind.kind} "${formatKey({ name, namespace })}" from ${String(from)} to ${String(to)}`;
+        const message = `cannot convert ${what}: ${messageOf(error)}`;
+        log.error({ error: message }, "a conversion failed");
+        return { result: { status: "Failure", message } };
+      }
+    }
+    return { convertedObjects, result: { status: "Success" } };
+  }
+
+  return { type: "conversion", name: `${kind.plural}.${kind.group}`, kind, options: { timeout: TIMEOUT }, answer };
+}
+
+function converted(object: JsonObject, apiVersion: string, convert: Step): JsonObject {
+  // To track field managers, the server also converts objects from which it has taken the spec.
+  if (object["spec"] === undefined) return { ...object, apiVersion };
+  const { spec, status, metadata } = toDraft(convert(deepFreeze(object))) ?? {};
+  if (!isJsonObject(spec)) throw new Error("the function returned no spec; return { spec }, and not a promise");
+  const old = object["status"];
+  const common = { conditions: valueAt(old, "conditions"), observedGeneration: valueAt(old, "observedGeneration") };
+  const before = object["metadata"] as ObjectMeta | undefined;
+  const { labels = before?.labels, annotations = before?.annotations } = (metadata ?? {}) as ObjectMeta;
+  return {
+    ...object,
+    apiVersion,
+    metadata: { ...before, labels, annotations },
+    spec,
+    status: old && status ? { ...common, ...status } : old,
+  };
+}
