@@ -23,7 +23,7 @@ export interface KindOptions extends VersionOptions {
   readonly shortNames?: readonly string[] | undefined;
   /** Groups of kinds that kubectl lists together, such as `all`. Default: none. */
   readonly categories?: readonly string[] | undefined;
-  /** Further versions to serve, by name. The server converts by changing `apiVersion` alone. Default: none. */
+  /** Further versions to serve, by name. Without a conversion webhook, only `apiVersion` is converted. Default: none. */
   readonly versions?: Readonly<Record<string, VersionOptions>> | undefined;
 }
 
