@@ -11,6 +11,7 @@ export type {
   StrategySelector,
   Subject,
 } from "./reconciler.ts";
+export { hclString } from "./terraform/hcl.ts";
 export type { TerraformImport, TerraformModule } from "./terraform/module.ts";
 export { type TerraformOptions, TerraformRunner } from "./terraform/runner.ts";
 export { loadTerraformState, restoreProviderStatus } from "./terraform/saved-state.ts";

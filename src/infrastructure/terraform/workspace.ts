@@ -2,6 +2,7 @@ import { readFile, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { messageOf } from "../../support/errors.ts";
 import type { Operation } from "../reconciler.ts";
+import { hclString } from "./hcl.ts";
 import type { TerraformImport, TerraformModule } from "./module.ts";
 import { RunOutput } from "./output.ts";
 import { supervise } from "./supervise.ts";
@@ -26,13 +27,13 @@ export async function writeFiles(
   state: string,
   imports: readonly TerraformImport[],
 ): Promise<void> {
-  const blocks = imports.map(({ address, id }) => ({ to: address, id: id.replaceAll(/([$%])\{/g, "$1$1{") }));
+  const blocks = imports.map(({ address, id }) => `import {\n  to = ${address}\n  id = ${hclString(id)}\n}\n`);
   const files = {
     "main.tf": module.main,
     "variables.tf": module.variables,
     "cli.tfrc": "",
     ...(state && { [STATE]: state }),
-    ...(blocks.length > 0 && { "imports.tf.json": JSON.stringify({ import: blocks }) }),
+    "imports.tf": blocks.join(""),
     ...(module.ca && { "ca.pem": module.ca }),
   };
   await Promise.all(Object.entries(files).map(([name, text]) => writeFile(join(folder, name), text)));
