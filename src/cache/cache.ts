@@ -27,6 +27,10 @@ export class Cache implements LocalView {
     this.#server = server;
   }
 
+  get closed(): boolean {
+    return this.#closed;
+  }
+
   subscribe(scope: WatchScope, subscriber: Subscriber): Subscription {
     if (this.#closed) throw new Error(`cannot watch ${scope.toString()}: cluster "${this.#server.cluster}" is closed`);
     const siblings = this.#siblings(groupKind(scope.kind));

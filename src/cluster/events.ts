@@ -36,8 +36,13 @@ export class EventRecorder {
     return this.#pending;
   }
 
-  /** Never throws: a failure is logged. The Event names the client's field manager as its source. */
-  record(client: Client, about: StoredObject, { type = "Normal", reason, message }: EventInput): void {
+  /** Never throws: a failure is logged, and told to `onFailure`. The Event names the client's field manager as its source. */
+  record(
+    client: Client,
+    about: StoredObject,
+    { type = "Normal", reason, message }: EventInput,
+    onFailure?: () => void,
+  ): void {
     const { uid } = about.metadata;
     const id = digest(JSON.stringify([uid, client.fieldManager, type, reason, message]), 16);
     const time = performance.now();
@@ -56,6 +61,7 @@ export class EventRecorder {
       .then(() => store(client, event, signal))
       .catch((error: unknown) => {
         repeat.writtenAt = -Infinity;
+        onFailure?.();
         client.log?.warn({ reason, error: messageOf(error) }, "an Event was not recorded");
       })
       .finally(() => this.#pending--);

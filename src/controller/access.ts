@@ -29,7 +29,7 @@ export class Access implements OwnerAccess {
       cluster: far ? cluster.name : undefined,
       client: this.client,
       watches: post.host.watchesIn(cluster)?.children ?? NO_WATCHES,
-      precheck: scope.precheck,
+      scope,
     };
     this.post = post;
     this.run = run;
@@ -51,6 +51,9 @@ export class Access implements OwnerAccess {
 
   readonly reconcileResource: OwnerAccess["reconcileResource"] = (child, mutate, options) =>
     this.run.track(this.owner(child).reconcile(this.place, child, mutate, options) as Promise<never>);
+
+  readonly follow: OwnerAccess["follow"] = (kind, options = {}) =>
+    this.post.follows.follow(this.run, this.cluster, this.client, kind, options) as Promise<never>;
 
   readonly watched: OwnerAccess["watched"] = (watch) => {
     const reader = this.post.host.watchesIn(this.cluster)?.reader(watch);

@@ -1,4 +1,6 @@
+import type { KindRef } from "../api/kind.ts";
 import type { KubeObject, Stored, StoredObject, StoredUnlessTagged } from "../api/object.ts";
+import type { ScopeOptions } from "../cache/scope.ts";
 import type { WatchReader } from "../cache/watch.ts";
 import type { Client } from "../client/client.ts";
 import type { Cluster } from "../cluster/cluster.ts";
@@ -10,6 +12,7 @@ import type { Reconciled } from "../resources/outcome.ts";
 import type { Mutate } from "../resources/reconcile-resource.ts";
 import type { ConditionInput, StatusPatch } from "../resources/status.ts";
 import type { Logger } from "../support/log.ts";
+import type { Followed } from "./follows.ts";
 import type { MappedWatch } from "./watches.ts";
 
 /** One cluster, for the length of one run. Writes are refused once the run has ended, timed out or lost its lease. */
@@ -19,6 +22,8 @@ export interface ClusterAccess {
   readonly live: Client;
   /** Changes any existing object with the smallest patch, or with none. It never creates or owns. */
   readonly edit: <O extends KubeObject>(object: O, change: Edit<NoInfer<O>>) => Promise<Stored<O>>;
+  /** Watches a kind that is known only at run time, for as long as the latest run of some key has asked for it. */
+  readonly follow: <T extends StoredObject>(kind: KindRef<T>, options?: ScopeOptions) => Promise<Followed<T>>;
   /** Reads what one of the controller's watches keeps here, which may be trimmed or only metadata. */
   readonly watched: <E>(watch: MappedWatch<E>) => WatchReader<E>;
 }

@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import type { StoredObject } from "../api/object.ts";
 import type { Cluster } from "../cluster/cluster.ts";
 import type { Members } from "../fleet/fleet.ts";
@@ -12,6 +13,7 @@ import type { LaneListeners } from "./listener.ts";
 import type { Host } from "./post.ts";
 import { Router } from "./routing.ts";
 import { Site } from "./site.ts";
+import { Stragglers } from "./stragglers.ts";
 import type { Key } from "./watches.ts";
 
 export interface ControllerSetting {
@@ -29,7 +31,8 @@ export interface ControllerSetting {
 export class Controller implements Host {
   readonly definition: Definition;
   readonly members: Members;
-  readonly router = new Router(this);
+  readonly router: Router;
+  readonly stragglers = new Stragglers();
   readonly #setting: ControllerSetting;
   readonly #log: Logger;
   readonly #sites = new Map<Cluster, Site>();
@@ -46,6 +49,8 @@ export class Controller implements Host {
     this.definition = definition;
     this.members = setting.members;
     this.#setting = setting;
+    setMaxListeners(0, this.#stop.signal);
+    this.router = new Router(this, this.#stop.signal);
     this.#log = setting.log.child({ controller: definition.name });
   }
 
@@ -74,7 +79,7 @@ export class Controller implements Host {
   place(): void {
     if (this.#stop.signal.aborted) return;
     const { definition, members } = this;
-    const clusters = new Set(members.all());
+    const clusters = new Set(members.all().filter(({ cache }) => !cache.closed));
     for (const [cluster, site] of this.#sites) {
       if (!clusters.has(cluster)) this.#close(site, `cluster "${cluster.name}" has left the fleet`);
     }

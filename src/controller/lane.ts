@@ -9,9 +9,10 @@ import type { Cluster } from "../cluster/cluster.ts";
 import { OwnerTerminating } from "../resources/children.ts";
 import { toError } from "../support/errors.ts";
 import type { Logger } from "../support/log.ts";
-import { endsWithin, LONGEST_TIMER } from "../support/wait.ts";
+import { abortable, endsWithin, LONGEST_TIMER } from "../support/wait.ts";
 import { type Next, type Urgency, WorkQueue } from "../support/work-queue.ts";
 import type { Duty } from "./duty.ts";
+import { Follows } from "./follows.ts";
 import { Interests } from "./interests.ts";
 import { handleDeletion, handleObject } from "./lifecycle.ts";
 import type { LaneListener, RunResult } from "./listener.ts";
@@ -28,6 +29,7 @@ export class Lane implements Post {
   readonly duty: Duty;
   readonly log: Logger;
   readonly interests = new Interests();
+  readonly follows: Follows = new Follows(this);
   readonly queue: WorkQueue;
   /** The watch of the controller's own kind. */
   readonly informer: Informer;
@@ -36,7 +38,7 @@ export class Lane implements Post {
   readonly #deletions = new Map<string, string>();
   readonly #runs = new Map<Run, NodeJS.Timeout>();
 
-  constructor(post: Omit<Post, "interests">, informer: Informer, listener: LaneListener | undefined) {
+  constructor(post: Omit<Post, "interests" | "follows">, informer: Informer, listener: LaneListener | undefined) {
     this.host = post.host;
     this.cluster = post.cluster;
     this.duty = post.duty;
@@ -48,11 +50,14 @@ export class Lane implements Post {
     this.duty.lost.addEventListener("abort", this.#onLoss);
   }
 
-  /** Queues a key, unless the change is the echo of a write by that key's own run. */
-  wake(key: string, urgency: Urgency, author?: Authorship): void {
-    if (author instanceof Promise) return void author.then((known) => this.wake(key, urgency, known));
-    const isEcho = author?.controller === this.host && author.cluster === this.cluster.name && author.key === key;
-    if (!isEcho) this.queue.add(key, urgency);
+  /**
+   * Queues a key, unless the change is the echo of a write by that key's own run. For an object that keys share, the
+   * echo of any key's write is passed over, since two that want different things would wake each other for ever.
+   */
+  wake(key: string, urgency: Urgency, author?: Authorship, echoOf: "this key" | "any key" = "this key"): void {
+    if (author instanceof Promise) return void author.then((known) => this.wake(key, urgency, known, echoOf));
+    const isOwn = echoOf === "any key" || (author?.cluster === this.cluster.name && author.key === key);
+    if (!(isOwn && author?.controller === this.host)) this.queue.add(key, urgency);
   }
 
   noteDeletion({ metadata }: StoredObject): void {
@@ -62,16 +67,19 @@ export class Lane implements Post {
   /** Starts nothing more. Runs get `grace` milliseconds to end, and are then aborted. */
   async stop(grace: number, why: string): Promise<void> {
     const ended = this.queue.stop();
+    for (const [key, end] of this.queue.endings()) this.host.stragglers.add(this.cluster.name, key, end);
     for (const run of this.#runs.keys()) run.windDown(new Error(why));
     // One that has been aborted already, as by its timeout, gets no grace.
     const isBusy = [...this.#runs.keys()].some((run) => !run.signal.aborted);
     if (isBusy && grace > 0) await endsWithin(ended, grace);
     this.duty.lost.removeEventListener("abort", this.#onLoss);
-    if (this.#runs.size === 0) return;
-    this.abort(new Error(why));
-    if (!(await endsWithin(ended, AFTER_ABORT))) {
-      this.log.warn({ keys: this.queue.running }, "some reconciles ignore their signal; their writes are refused");
+    if (this.#runs.size > 0) {
+      this.abort(new Error(why));
+      if (!(await endsWithin(ended, AFTER_ABORT))) {
+        this.log.warn({ keys: this.queue.running }, "some reconciles ignore their signal; their writes are refused");
+      }
     }
+    await this.follows.stop();
   }
 
   abort(reason: Error): void {
@@ -95,6 +103,8 @@ export class Lane implements Post {
     let object: StoredObject | undefined;
     let result: RunResult = "error";
     try {
+      const straggler = this.host.stragglers.endOf(this.cluster.name, key);
+      if (straggler) await abortable(straggler, run.signal);
       this.duty.gate();
       this.interests.forget(key);
       // Looked at first: a deletion that comes during the read belongs to the next run.
@@ -103,6 +113,8 @@ export class Lane implements Post {
       if (gone !== undefined) await this.#reportDeletion(run, gone, object);
       let next = object ? await handleObject(this, run, object) : "done";
       if (run.signal.aborted) return "retry";
+      // A run that failed may not have come to all its watches, so it ends none.
+      this.follows.release(key, run);
       if (run.unfinished) next = "retry";
       result = next === "done" ? "success" : next === "retry" ? "requeue" : "requeue_after";
       return next;
@@ -114,6 +126,7 @@ export class Lane implements Post {
     } finally {
       this.listener?.finished(result, performance.now() - began);
       run.end();
+      if (object && !this.informer.overlay.store.get(object.metadata)) this.follows.release(key);
       clearTimeout(this.#runs.get(run));
       this.#runs.delete(run);
     }
@@ -124,8 +137,10 @@ export class Lane implements Post {
     try {
       if (current?.metadata.uid !== uid) await handleDeletion(this, run, uid);
     } catch (thrown) {
-      if (!(thrown instanceof TerminalError)) throw thrown;
-      report(run, thrown);
+      if (!current && !(thrown instanceof TerminalError)) throw thrown;
+      // A namesake does not wait for its predecessor's callback to succeed.
+      run.unfinished = report(run, thrown) === "retry";
+      if (run.unfinished) return;
     }
     if (this.#deletions.get(key) === uid) this.#deletions.delete(key);
     this.interests.forget(key);

@@ -8,28 +8,32 @@ import type { Post } from "./post.ts";
 import { KeyContext, ObjectContext } from "./run-context.ts";
 import type { Run } from "./run.ts";
 
-/** How long to wait before looking again at children that are slow to go, and that no watch may report on. */
-const RECHECK_CHILDREN = 3000;
+/** No watch may report on children that are slow to go, so they are looked at again, ever less often. */
+const RECHECK_CHILDREN = { least: 1000, most: 60_000 };
 
 /** Calls whichever of `reconcile` and `finalize` the object's state asks for, and keeps the finalizer in step. */
 export async function handleObject(post: Post, run: Run, stored: StoredObject): Promise<Next> {
   const { definition } = post.host;
   const { reconcile, finalize } = definition.options;
   const record = new OwnerRecord(post.cluster.client.with({ scope: run }), definition, stored);
-  const needsFinalizer = finalize && !record.held && !stored.metadata.deletionTimestamp;
-  const object = needsFinalizer ? await record.hold() : stored;
-  const ctx = new ObjectContext(post, run, object, record);
-
-  const finalizing = object.metadata.deletionTimestamp !== undefined && (finalize !== undefined || record.held);
+  const { deletionTimestamp } = stored.metadata;
+  const finalizing = deletionTimestamp !== undefined && (finalize !== undefined || record.held);
   if (finalizing && !record.held) return "done";
   const callback = finalizing ? finalize : reconcile;
-  const problem = callback && definition.kind.validate?.(object);
+
+  // Before the finalizer is added: an object that we cannot read could not be finalized either.
+  const problem = (callback ?? finalize) && definition.kind.validate?.(stored);
   if (problem) {
-    run.log.error({ error: problem }, "the object breaks its kind's schema, and is skipped until it changes");
-    ctx.event({ type: "Warning", reason: "InvalidObject", message: problem });
+    const message = finalizing
+      ? `${problem}; it cannot be finalized, and so not deleted, until that is mended`
+      : problem;
+    run.log.error({ error: message }, "the object breaks its kind's schema, and is skipped until it changes");
+    new ObjectContext(post, run, stored, record).event({ type: "Warning", reason: "InvalidObject", message });
     return "done";
   }
 
+  const object = finalize && !record.held ? await record.hold() : stored;
+  const ctx = new ObjectContext(post, run, object, record);
   const next = toNext(await callback?.(object, ctx));
   await run.drain();
   if (!finalizing || next !== "done") return next;
@@ -41,7 +45,8 @@ export async function handleObject(post: Post, run: Run, stored: StoredObject): 
   }
   run.log.info({ waitingFor: obstacle }, "the object's children are not gone yet");
   ctx.event({ type: "Warning", reason: "WaitingForChildren", message: obstacle });
-  return { after: RECHECK_CHILDREN };
+  const waited = Date.now() - Date.parse(deletionTimestamp);
+  return { after: Math.min(Math.max(waited / 4, RECHECK_CHILDREN.least), RECHECK_CHILDREN.most) };
 }
 
 /** Calls `deleted` for the object with this UID, unless it has only left the controller's selector. */

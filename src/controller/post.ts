@@ -7,7 +7,9 @@ import type { Berth } from "../resources/owner-record.ts";
 import type { Logger } from "../support/log.ts";
 import type { Definition } from "./definition.ts";
 import type { Duty } from "./duty.ts";
+import type { Follows } from "./follows.ts";
 import type { Interests } from "./interests.ts";
+import type { Stragglers } from "./stragglers.ts";
 import type { MappedWatch } from "./watches.ts";
 
 /** A controller's watches in one cluster. */
@@ -21,6 +23,7 @@ export interface ClusterWatches {
 export interface Host {
   readonly definition: Definition;
   readonly members: Members;
+  readonly stragglers: Stragglers;
   watchesIn(cluster: Cluster): ClusterWatches | undefined;
   /** Where the controller's watches may hold children of the owner. */
   watchedBerths(cluster: Cluster, owner: StoredObject): Berth[];
@@ -33,4 +36,5 @@ export interface Post {
   readonly duty: Duty;
   readonly log: Logger;
   readonly interests: Interests;
+  readonly follows: Follows;
 }

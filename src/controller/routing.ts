@@ -11,6 +11,7 @@ import type { Urgency } from "../support/work-queue.ts";
 import type { Trigger } from "./definition.ts";
 import { topicOf } from "./interests.ts";
 import type { Lane } from "./lane.ts";
+import { Mapper } from "./mapper.ts";
 import type { Host } from "./post.ts";
 import type { ObjectEvent, Predicate } from "./predicates.ts";
 import type { Key, Keys, MappedWatch } from "./watches.ts";
@@ -27,12 +28,18 @@ export interface Arrival {
 export class Router {
   /** By the name of their cluster. */
   readonly lanes = new Map<string, Lane>();
-  /** Calls of `map` that have not resolved. */
-  mapping = 0;
   readonly #host: Host;
+  readonly #signal: AbortSignal;
+  readonly #mappers = new WeakMap<Cluster, Mapper>();
 
-  constructor(host: Host) {
+  /** The signal aborts when the controller stops. */
+  constructor(host: Host, signal: AbortSignal) {
     this.#host = host;
+    this.#signal = signal;
+  }
+
+  get mapping(): boolean {
+    return this.#host.members.all().some((cluster) => this.#mappers.get(cluster)?.busy);
   }
 
   route(trigger: Trigger, arrival: Arrival): void {
@@ -65,6 +72,7 @@ export class Router {
     const held = metadata.finalizers?.includes(finalizer);
     if (change.type === "delete") {
       lane.interests.forget(key);
+      lane.follows.release(key);
       if (held && !metadata.deletionTimestamp && own.scope.selective) {
         log.warn(
           { key, finalizer },
@@ -88,7 +96,7 @@ export class Router {
       if (child.metadata.labels?.[label] !== "") continue;
       for (const lane of this.lanes.values()) {
         const keys = lane.interests.keysFor(topicOf(cluster.name, child));
-        for (const key of keys) lane.wake(key, urgencyOf(change), author);
+        for (const key of keys) lane.wake(key, urgencyOf(change), author, "any key");
       }
     }
   }
@@ -105,14 +113,14 @@ export class Router {
   #mapped({ options: { map, predicates } }: MappedWatch, arrival: Arrival): void {
     const { cluster, change, log } = arrival;
     if (!map || !passes(predicates, change, log)) return;
-    const ctx = { cluster, client: cluster.client, log };
+    const mapper = this.#mappers.get(cluster) ?? new Mapper(this.#signal);
+    this.#mappers.set(cluster, mapper);
+    const ctx = { cluster, client: cluster.client.with({ scope: { signal: this.#signal, log } }), log };
     for (const object of versionsIn(change)) {
-      this.mapping++;
-      (async () => this.#wakeAll(await map(object, ctx), arrival))()
-        .catch((thrown: unknown) =>
-          log.error({ error: failure("map", object, thrown).message }, "a change was not mapped"),
-        )
-        .finally(() => this.mapping--);
+      mapper.add({
+        run: async () => this.#wakeAll(await map(object, ctx), arrival),
+        failed: (thrown) => log.error({ error: failure("map", object, thrown).message }, "a change was not mapped"),
+      });
     }
   }
 

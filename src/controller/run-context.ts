@@ -2,7 +2,7 @@ import { ApiError } from "../api/errors.ts";
 import type { StoredObject } from "../api/object.ts";
 import type { Cluster } from "../cluster/cluster.ts";
 import type { EventInput } from "../cluster/events.ts";
-import type { Fleet } from "../fleet/fleet.ts";
+import type { Fleet, Members } from "../fleet/fleet.ts";
 import { Children } from "../resources/children.ts";
 import type { OwnerRecord } from "../resources/owner-record.ts";
 import { prune, type Surroundings } from "../resources/prune.ts";
@@ -16,6 +16,8 @@ import type { Run } from "./run.ts";
 
 /** The `ctx` of a run without an object. */
 export class KeyContext extends Access implements DeletionContext {
+  /** When this run first looked. */
+  protected fleetRevision: number | undefined;
   readonly #children: Children | undefined;
 
   constructor(post: Post, run: Run, children?: Children) {
@@ -40,8 +42,14 @@ export class KeyContext extends Access implements DeletionContext {
   }
 
   get fleet(): Fleet {
+    return this.#lookAtFleet();
+  }
+
+  #lookAtFleet(): Members {
+    const { members } = this.post.host;
     this.post.interests.add(this.run.author.key, FLEET);
-    return this.post.host.members;
+    this.fleetRevision ??= members.revision;
+    return members;
   }
 
   readonly in = (cluster: Cluster | string): Access => {
@@ -56,8 +64,7 @@ export class KeyContext extends Access implements DeletionContext {
 
   /** Nothing for a cluster that is not registered. */
   protected accessTo(name: string): Access | undefined {
-    const { members } = this.post.host;
-    this.post.interests.add(this.run.author.key, FLEET);
+    const members = this.#lookAtFleet();
     const cluster = members.find(name);
     if (!cluster && members.isUnusable(name)) {
       throw new ApiError(`cluster "${name}" is registered, but its credentials cannot be used`, {
@@ -107,6 +114,7 @@ export class ObjectContext extends KeyContext implements Context {
     return {
       watchedBerths: () => this.post.host.watchedBerths(this.cluster, this.children.family.owner),
       placeOf: (name) => (name === undefined ? this : this.accessTo(name))?.place,
+      fleetMoved: () => this.fleetRevision !== undefined && this.fleetRevision !== this.post.host.members.revision,
       onOutdated: () => (this.run.unfinished = true),
       onAbandoned: (name) => {
         const message = `cluster "${name}" has left the fleet; any children there are left behind`;

@@ -26,6 +26,8 @@ export interface Setting {
 /** Decides which clusters this replica works on. */
 export interface Coordinator {
   roleIn(cluster: string): Role;
+  /** Whether it sees the Leases, and so could take work on. `changed` is called when this turns true. */
+  ready(): boolean;
   /** The clusters in which there is work. Nothing is claimed before the first call. */
   offer(clusters: readonly string[]): void;
   /** What this replica is about to claim or give up. */
@@ -42,7 +44,15 @@ export interface Coordinator {
 export function alone(): Coordinator {
   const duty = { gate() {}, lost: new AbortController().signal };
   setMaxListeners(0, duty.lost);
-  return { roleIn: () => duty, offer() {}, undecided: () => [], leases: () => [], standDown() {}, async stop() {} };
+  return {
+    roleIn: () => duty,
+    ready: () => true,
+    offer() {},
+    undecided: () => [],
+    leases: () => [],
+    standDown() {},
+    async stop() {},
+  };
 }
 
 export function checkLeaseOptions(

@@ -25,7 +25,17 @@ export function elect(options: LeaderElectionOptions, setting: Setting): Coordin
     drained: async () => {},
   });
 
+  let ready = false;
+  board.watch.ready.then(
+    () => {
+      ready = true;
+      changed();
+    },
+    () => {}, // It was stopped first.
+  );
+
   return {
+    ready: () => ready,
     roleIn: () => claim.duty ?? "standby",
     offer: () => claim.wish("take"),
     undecided: () => (claim.undecided ? [name] : []),

@@ -111,7 +111,8 @@ export class LeaseClaim {
     if (state.phase === "draining" && state.work.ended) return this.#release(term);
 
     // Three more tries fit before the gate closes.
-    const due = duration / 4 - term.age;
+    // A Lease that was deleted is put back at once, since a newcomer would take its absence for freedom.
+    const due = this.#options.board.get(this.name)?.deleted ? 0 : duration / 4 - term.age;
     if (due > 0) await pause(due, this.#poke.signal);
     else await this.#renew(term);
     return state;

@@ -37,7 +37,10 @@ export class Sharding implements Coordinator {
     this.#presence = this.#claim(
       "peer",
       setting.replica,
-      () => this.#rank(),
+      () => {
+        this.#rank();
+        setting.changed();
+      },
       async () => {},
     );
     this.#board.watch.ready.then(
@@ -51,6 +54,10 @@ export class Sharding implements Coordinator {
 
   roleIn(cluster: string): Role {
     return this.#claims.get(cluster)?.duty ?? "none";
+  }
+
+  ready(): boolean {
+    return this.#presence.duty !== undefined;
   }
 
   offer(clusters: readonly string[]): void {

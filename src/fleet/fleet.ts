@@ -7,6 +7,8 @@ export interface Fleet {
   /** In order of name. */
   list(options?: { readonly labelSelector?: LabelSelector | undefined }): Cluster[];
   get(name: string): Cluster | undefined;
+  /** The names of clusters that are registered and have no connection, as when their credentials are wrong. */
+  unusable(): string[];
 }
 
 /** A manager's current fleet. */
@@ -14,6 +16,8 @@ export class Members implements Fleet {
   readonly home: Cluster;
   /** Whether the source has reported. Until then, an empty fleet means nothing. */
   loaded = false;
+  /** Counts the changes that a reconcile could tell. */
+  revision = 0;
   #byName = new Map<string, Cluster>();
   #unusable = new Set<string>();
   #outline = "";
@@ -41,6 +45,10 @@ export class Members implements Fleet {
     return [...new Set([this.home, ...this.#byName.values()])];
   }
 
+  unusable(): string[] {
+    return [...this.#unusable].sort();
+  }
+
   isUnusable(name: string): boolean {
     return this.#unusable.has(name);
   }
@@ -64,6 +72,7 @@ export class Members implements Fleet {
     this.#unusable = new Set(unusable);
     this.#outline = outline;
     this.loaded = true;
+    if (changed) this.revision++;
     return changed;
   }
 }

@@ -39,7 +39,12 @@ export class Problems {
       if (entry.recorded) continue;
       entry.recorded = true;
       const { object, message } = entry.problem;
-      this.#home.events.record(client, object, { type: "Warning", reason: "InvalidRegistration", message });
+      this.#home.events.record(
+        client,
+        object,
+        { type: "Warning", reason: "InvalidRegistration", message },
+        () => (entry.recorded = false),
+      );
     }
   }
 }

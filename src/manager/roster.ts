@@ -32,7 +32,7 @@ export class Roster {
   coordinator: Coordinator = alone();
   laneListeners: LaneListeners | undefined;
   readonly #options: RosterOptions;
-  #stopping = false;
+  readonly #stop = new AbortController();
   #placing = false;
 
   constructor(options: RosterOptions) {
@@ -44,16 +44,20 @@ export class Roster {
     this.listeners.add({
       join: (cluster, signal) => {
         log.info({ cluster: cluster.name }, "a cluster has joined the fleet");
-        followReachability(cluster, signal, log, () => this.#fleetChanged());
+        if (cluster !== home) followReachability(cluster, signal, log, () => this.#fleetChanged());
       },
       leave: (cluster) => log.info({ cluster: cluster.name }, "a cluster has left the fleet"),
     });
   }
 
-  /** Whether the fleet has loaded, and this replica's watches in the home cluster have synced. */
+  /** Whether the fleet has loaded, and this replica's watches in the home cluster have synced, those of Leases too. */
   get synced(): boolean {
     const sites = [...this.controllers.values()].map((controller) => controller.watchesIn(this.members.home));
-    return this.members.loaded && sites.every((site) => site?.informers().every(({ synced }) => synced) ?? true);
+    return (
+      this.members.loaded &&
+      this.coordinator.ready() &&
+      sites.every((site) => site?.informers().every(({ synced }) => synced) ?? true)
+    );
   }
 
   add(definition: Definition): Controller {
@@ -79,7 +83,14 @@ export class Roster {
   }
 
   update(membership: Membership): void {
-    if (this.#stopping) return;
+    if (this.#stop.signal.aborted) return;
+    const { home, log } = this.#options;
+    if (!this.members.loaded) {
+      followReachability(home, this.#stop.signal, log, () => {
+        this.#fleetChanged();
+        this.#recordProblems();
+      });
+    }
     const changed = this.members.replace(membership);
     this.problems.update(membership.problems ?? []);
     this.#offer();
@@ -102,7 +113,7 @@ export class Roster {
 
   /** Ends the work, and only then gives up the Leases. */
   async stop(): Promise<void> {
-    this.#stopping = true;
+    this.#stop.abort();
     this.coordinator.standDown();
     await Promise.all([...this.controllers.values()].map((controller) => controller.stop()));
     await Promise.all(this.members.all().map((cluster) => cluster.events.drain(EVENT_FLUSH)));
@@ -112,7 +123,7 @@ export class Roster {
 
   #offer(): void {
     const { members } = this;
-    if (!members.loaded || this.#stopping) return;
+    if (!members.loaded || this.#stop.signal.aborted) return;
     const definitions = [...this.controllers.values()].map(({ definition }) => definition);
     const hasWork = (cluster: Cluster) =>
       cluster === members.home || definitions.some(({ runsIn }) => runsIn(cluster, members));
@@ -127,13 +138,17 @@ export class Roster {
 
   #place(): void {
     this.#placing = false;
-    if (this.#stopping) return;
-    const { name: fieldManager, home, log, onProgress } = this.#options;
+    if (this.#stop.signal.aborted) return;
     for (const controller of this.controllers.values()) controller.place();
+    this.#recordProblems();
+    this.#options.onProgress();
+  }
+
+  #recordProblems(): void {
+    const { name: fieldManager, home, log } = this.#options;
     const role = this.coordinator.roleIn(home.name);
-    if (typeof role === "object")
-      this.problems.record(home.live.with({ scope: { fieldManager, gate: role.gate, log } }));
-    onProgress();
+    if (typeof role !== "object") return;
+    this.problems.record(home.live.with({ scope: { fieldManager, gate: role.gate, log } }));
   }
 
   #fleetChanged(): void {

@@ -6,13 +6,14 @@ import type { Informer } from "../cache/informer.ts";
 import { peek } from "../cache/reads.ts";
 import type { Indexer } from "../cache/store.ts";
 import type { Client } from "../client/client.ts";
+import type { ClientScope } from "../client/sender.ts";
 import { targetOf } from "../client/target.ts";
 import { settle } from "./apply.ts";
 import { toDesired } from "./desired.ts";
-import { read } from "./latest.ts";
+import { read, readLive } from "./latest.ts";
 import { type AnyReconciled, logWrite } from "./outcome.ts";
 import { type Berth, berthId, type OwnerRecord } from "./owner-record.ts";
-import { type Claim, isInReach, type Owner } from "./ownership.ts";
+import { type Claim, dropTies, isInReach, type Owner, refersTo } from "./ownership.ts";
 import { reconcileWith } from "./reconcile-resource.ts";
 import { isTagged } from "./tag.ts";
 
@@ -36,8 +37,8 @@ export interface Place {
   readonly client: Client;
   /** By group and kind. */
   readonly watches: ReadonlyMap<string, ChildWatch>;
-  /** Throws if the cluster is known to be down. */
-  readonly precheck?: (() => void) | undefined;
+  /** That of `client`. */
+  readonly scope: ClientScope;
 }
 
 export interface Family {
@@ -112,7 +113,7 @@ export class Children {
       const berth = { cluster, apiVersion: draft.apiVersion, kind: draft.kind };
       if (!isTagged(draft)) this.berths.set(berthId(berth), berth);
       this.#wanted.add(this.#id(place, draft));
-      place.precheck?.();
+      place.scope.precheck?.();
 
       const resource = await client.resolve(draft);
       const { namespace = this.family.owner.metadata.namespace } = draft.metadata;
@@ -124,11 +125,9 @@ export class Children {
       const claim = this.#claim(place, draft, berth, options);
       if (!claim.owned) this.family.onUnowned(place, draft);
       const known = knownIn(place, draft, target);
-      const reconciled = await write(
-        draft,
-        known === undefined ? await read(client, draft) : (known ?? undefined),
-        claim,
-      );
+      const believed = known === undefined ? await read(client, draft) : (known ?? undefined);
+      if (child.metadata.uid && child.metadata.uid !== believed?.metadata.uid) dropTies(draft);
+      const reconciled = await write(draft, believed, claim);
       if (reconciled.object) this.#wanted.add(reconciled.object.metadata.uid);
       return reconciled;
     })();
@@ -140,13 +139,14 @@ export class Children {
     const { record } = this.family;
     const owner = this.ownerFrom(place);
     const far = owned && !isInReach(child, owner);
-    const prepare = (creating: boolean) => {
-      if (owned && (creating || far) && owner.object.metadata.deletionTimestamp && !record.held) {
+    const prepare = (existing: StoredObject | undefined) => {
+      if (owned && (!existing || far) && owner.object.metadata.deletionTimestamp && !record.held) {
         throw new OwnerTerminating(
           `${owner.object.kind} "${owner.object.metadata.name}" is being deleted, and gets no new child`,
         );
       }
-      return far ? record.add(berth) : undefined;
+      if (far) return record.add(berth)?.then(() => true) ?? true;
+      return owned && existing && !refersTo(existing, owner) ? isAlive(place.client, owner.object) : true;
     };
     return { owner, owned, adopt, prepare };
   }
@@ -155,6 +155,12 @@ export class Children {
     const { name, namespace = this.family.owner.metadata.namespace } = object.metadata;
     return `${groupKind(object)} ${namespace ?? ""}/${name} ${cluster ?? ""}`;
   }
+}
+
+/** An orphaning delete takes the references off the children. Putting one back would have that child collected. */
+async function isAlive(client: Client, owner: StoredObject): Promise<boolean> {
+  const { uid, deletionTimestamp } = (await readLive(client, owner))?.metadata ?? {};
+  return uid === owner.metadata.uid && !deletionTimestamp;
 }
 
 /** A child that the watch of our children lacks is taken to be absent. If a stranger's is there, the write finds out. */

@@ -11,6 +11,7 @@ export type Edit<O> = (draft: Draft<Stored<O>>) => unknown;
 
 /** Changes an existing object with the smallest patch, or with none if nothing differs. It never creates. */
 export function edit<O extends KubeObject>(client: Client, object: O, change: Edit<O>): Promise<Stored<O>> {
+  let patched = false;
   return onSame(client, object, async (current) => {
     const draft = toDraft(current);
     await change(draft as Draft<Stored<O>>);
@@ -18,7 +19,9 @@ export function edit<O extends KubeObject>(client: Client, object: O, change: Ed
     // The server ignores a status that is sent to the object itself, if the kind has a subresource for it.
     const apart = status !== undefined && (await client.resolve(current)).subresources.includes("status");
     if (status !== undefined && !apart) patch["status"] = status;
-    const stored = Object.keys(patch).length > 0 ? await patchVersion(client, current, patch) : current;
+    // After a conflict on the status alone, `change` has run on an object that has its other edits already.
+    const stored = !patched && Object.keys(patch).length > 0 ? await patchVersion(client, current, patch) : current;
+    patched ||= stored !== current;
     return apart ? patchVersion(client, stored, { status }, "status") : stored;
   }) as Promise<Stored<O>>;
 }

@@ -8,18 +8,23 @@ import type { KubeObject, ManagedFieldsEntry } from "../api/object.ts";
  *
  * A former writer set a field that `desired` sets too; failing that, it is the earliest to have written in the same
  * part of the object. Others, such as an autoscaler or someone who added a label, keep what they own.
+ * With `isFormer`, nothing is guessed: the former writers are those that it names.
  */
 export function migrateFields(
   entries: readonly ManagedFieldsEntry[],
   desired: KubeObject,
   fieldManager: string,
+  isFormer?: (manager: string) => boolean,
 ): ManagedFieldsEntry[] | undefined {
   const isOurApply = (entry: ManagedFieldsEntry) =>
     entry.manager === fieldManager && entry.operation === "Apply" && !entry.subresource;
   const others = entries.filter((entry) => !entry.subresource && !isOurApply(entry));
   const { metadata: _, ...content } = desired;
-  let former = others.filter(({ manager, fieldsV1 }) => manager === fieldManager || sharesField(fieldsV1, content));
-  if (former.length === 0 && !entries.some(isOurApply)) {
+  let former = others.filter(
+    ({ manager = "", fieldsV1 }) =>
+      manager === fieldManager || (isFormer ? isFormer(manager) : sharesField(fieldsV1, content)),
+  );
+  if (former.length === 0 && !isFormer && !entries.some(isOurApply)) {
     former = others
       .filter(({ fieldsV1 = {} }) => Object.keys(content).some((key) => `f:${key}` in fieldsV1))
       .sort((a, b) => (a.time ?? "").localeCompare(b.time ?? ""))

@@ -29,4 +29,8 @@ export function appliedKey(fieldManager: string): string {
   return `applied.espalier.dev/${isLabelValue(fieldManager) ? fieldManager : digest(fieldManager, 16)}`;
 }
 
+export function isMarkKey(key: string): boolean {
+  return /^(owned|children|applied)\.espalier\.dev\//.test(key);
+}
+
 export const DELETE_TAG = "espalier.dev/delete";

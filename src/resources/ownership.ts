@@ -1,6 +1,6 @@
 import { formatKey, type ObjectKey } from "../api/key.ts";
 import type { KubeObject, ObjectShape, StoredObject } from "../api/object.ts";
-import { appliedKey, OWNED_PREFIX, ownedKey } from "./names.ts";
+import { appliedKey, isMarkKey, OWNED_PREFIX, ownedKey } from "./names.ts";
 
 /** An owner, as the cluster of one of its children sees it. */
 export interface Owner {
@@ -35,6 +35,19 @@ function placeOf({ kind, metadata }: KubeObject): string {
 export function isInReach(child: KubeObject, owner: Owner): boolean {
   const { namespace } = owner.object.metadata;
   return owner.cluster === undefined && (namespace === undefined || namespace === child.metadata.namespace);
+}
+
+export function refersTo({ metadata }: KubeObject, owner: Owner): boolean {
+  return metadata.ownerReferences?.some(({ uid }) => uid === owner.object.metadata.uid) ?? false;
+}
+
+/** Takes off a copy of another object what tied the original to its owners and finalizers. */
+export function dropTies({ metadata }: ObjectShape): void {
+  delete metadata.ownerReferences;
+  delete metadata.finalizers;
+  for (const map of [metadata.labels, metadata.annotations]) {
+    for (const key in map) if (isMarkKey(key)) delete map[key];
+  }
 }
 
 /** Marks a draft as the owner's, or without `owned`, as the controller's but nobody's to delete. */
@@ -81,8 +94,11 @@ export function marksOn({ metadata }: KubeObject): [controller: string, uid: str
   return marks;
 }
 
-/** `inherited`: its owner was an earlier object of the same name, as after a restore or an orphaning delete. */
-export type Standing = "ours" | "inherited" | "another's" | "nobody's";
+/**
+ * `inherited`: its owner was an earlier object of the same name, as after a restore or an orphaning delete.
+ * `unowned`: this controller wrote it with `owned: false`.
+ */
+export type Standing = "ours" | "inherited" | "unowned" | "another's" | "nobody's";
 
 /** Whose an object is, for the purpose of writing to it. */
 export function standingOf(existing: StoredObject, owner: Owner): Standing {
@@ -98,8 +114,9 @@ export function standingOf(existing: StoredObject, owner: Owner): Standing {
   const note = readMark(existing, owner.controller);
   if (note && note.uid !== uid) rivals.push(note.uid);
   if (rivals.length === 0) {
-    const written = note ?? labels[ownedKey(owner.controller)] ?? annotations[appliedKey(owner.controller)];
-    return written === undefined ? "nobody's" : "ours";
+    if (note) return "ours";
+    const written = labels[ownedKey(owner.controller)] ?? annotations[appliedKey(owner.controller)];
+    return written === undefined ? "nobody's" : "unowned";
   }
   // Across clusters, a namesake may be alive in another home cluster.
   const namesake = !owner.cluster && note && !note.cluster && note.name === name && note.namespace === namespace;
@@ -139,14 +156,16 @@ export interface Claim {
   readonly owner: Owner;
   readonly owned: boolean;
   readonly adopt: boolean;
-  /** Called before the child is created, and before it is changed. Throws to forbid that. */
-  readonly prepare: (creating: boolean) => Promise<void> | undefined;
+  /** Called before the child is created or changed. Throws to forbid that, or says `false` to leave it as it is. */
+  readonly prepare: (existing: StoredObject | undefined) => Promise<boolean> | boolean;
 }
 
 /** Throws unless the claim allows a write to the object, and says whether that write takes it over. */
 export function admit(existing: StoredObject, claim: Claim, cluster: string): boolean {
   const standing = standingOf(existing, claim.owner);
-  if (standing === "ours") return false;
+  // A reference that another write made cannot be dropped by leaving it out.
+  if (standing === "ours") return !claim.owned && refersTo(existing, claim.owner);
+  if (standing === "unowned" && !claim.owned) return false;
   if (standing === "inherited" || claim.adopt) return true;
   throw notOurs(existing, claim.owner, cluster);
 }

@@ -12,7 +12,7 @@ import { onLatest, readLive } from "./latest.ts";
 import { ownedKey } from "./names.ts";
 import { logWrite } from "./outcome.ts";
 import { type Berth, berthId } from "./owner-record.ts";
-import { disposalOf, unmark } from "./ownership.ts";
+import { disposalOf, isInReach, unmark } from "./ownership.ts";
 
 // Contract: an object is deleted only if it has both of this owner's marks and no other owner's, and only at the UID
 // and version at which that was seen. A berth that cannot be read is left as it is, and stays on record.
@@ -22,7 +22,9 @@ export interface Surroundings {
   watchedBerths(): Berth[];
   /** Nothing for a cluster that has left the fleet. */
   placeOf(cluster: string | undefined): Place | undefined;
-  /** Hears that nothing was deleted, because the owner is no longer as this run saw it. */
+  /** Whether the fleet has changed since this run first looked at it. */
+  fleetMoved(): boolean;
+  /** Hears that nothing was deleted, because the owner or the fleet is no longer as this run saw it. */
   onOutdated(): void;
   /** Hears that children may remain in a cluster that has left the fleet. */
   onAbandoned(cluster: string): void;
@@ -56,8 +58,13 @@ export async function prune(children: Children, surroundings: Surroundings): Pro
 async function isCurrent({ family: { owner } }: Children, surroundings: Surroundings): Promise<boolean> {
   const place = surroundings.placeOf(undefined);
   const live = place && (await readLive(place.client, owner));
-  const intentOf = (object: StoredObject) => ({ ...object, metadata: object.metadata.uid, status: undefined });
-  if (live && jsonEqual(intentOf(live), intentOf(owner))) return true;
+  const intentOf = ({ metadata: { uid, labels }, ...rest }: StoredObject) => ({
+    ...rest,
+    uid,
+    labels,
+    status: undefined,
+  });
+  if (live && jsonEqual(intentOf(live), intentOf(owner)) && !surroundings.fleetMoved()) return true;
   surroundings.onOutdated();
   return false;
 }
@@ -69,8 +76,10 @@ export async function removeRecorded(children: Children, surroundings: Surroundi
   const berths = children.family.record.berths.map((berth) => declared.get(berthId(berth)) ?? berth);
   const lingering: string[] = [];
 
-  const { failures } = await forEachBerth(berths, surroundings, async (place, berth) => {
-    const find = () => findChildren(children, place, berth, { far: true, live: true });
+  const { empty, failures } = await forEachBerth(berths, surroundings, async (place, berth) => {
+    // The others are the garbage collector's, which may have been told to spare them.
+    const isFar = (child: StoredObject) => !isInReach(child, children.ownerFrom(place));
+    const find = async () => (await findChildren(children, place, berth, { far: true, live: true })).filter(isFar);
     const found = await find();
     await disposeAll(children, place, found);
     const left = found.length > 0 ? await find() : [];
@@ -79,7 +88,10 @@ export async function removeRecorded(children: Children, surroundings: Surroundi
     return left;
   });
   const obstacles = [...failures.map(messageOf), ...lingering].sort();
-  return obstacles.length > 0 ? summary(obstacles) : undefined;
+  if (obstacles.length === 0) return undefined;
+  // The next look then asks only the clusters that are in the way.
+  await children.family.record.drop(empty);
+  return summary(obstacles);
 }
 
 async function forEachBerth(
@@ -110,7 +122,7 @@ async function findChildren(children: Children, place: Place, berth: Berth, how:
   const watch = how.live ? undefined : place.watches.get(groupKind(berth));
   let found: StoredObject[];
   if (watch?.informer.serving && !(how.far && watch.informer.scope.namespace)) {
-    found = await readIndex(watch.informer, watch.byOwnerUid, uid);
+    found = await readIndex(watch.informer, watch.byOwnerUid, uid, place.scope);
   } else {
     const scope = { namespace: how.far ? undefined : namespace, labelSelector: `${ownedKey(controller)}=${uid}` };
     const kind = { apiVersion: berth.apiVersion, kind: berth.kind };

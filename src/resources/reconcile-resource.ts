@@ -43,7 +43,7 @@ export function reconcileWith(
 
   return onLatest(client, desired, believed, async (existing) => {
     const takingOver = existing && claim && admit(existing, claim, client.server.cluster);
-    await claim?.prepare(!existing);
+    if (claim && !(await claim.prepare(existing)) && existing) return afterWrite(existing, existing);
     if (!existing) return afterWrite(existing, await client.create(marked(toDesired(desired))));
 
     const draft = toDraft(existing);

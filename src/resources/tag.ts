@@ -37,7 +37,8 @@ export async function deleteTagged(
 function mayDelete(existing: StoredObject, desired: KubeObject, claim: Claim | undefined): boolean {
   if (claim) {
     const standing = standingOf(existing, claim.owner);
-    return standing === "ours" || standing === "inherited" || (standing === "nobody's" && claim.adopt);
+    if (standing === "unowned") return !claim.owned || claim.adopt;
+    return standing === "nobody's" ? claim.adopt : standing !== "another's";
   }
   const controllerOf = (object: KubeObject) => object.metadata.ownerReferences?.find((one) => one.controller)?.uid;
   const { uid = existing.metadata.uid } = desired.metadata;

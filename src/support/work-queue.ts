@@ -62,6 +62,11 @@ export class WorkQueue {
     return [...this.#running.keys()];
   }
 
+  /** The end of each run, by its key. */
+  endings(): [string, Promise<void>][] {
+    return [...this.#running].map(([key, { ended }]) => [key, ended]);
+  }
+
   /** For how many milliseconds each run has been going. */
   ages(): number[] {
     const now = performance.now();

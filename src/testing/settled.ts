@@ -55,7 +55,7 @@ function activityOf(manager: Manager): { pending: string[]; history: string } {
   for (const [name, controller] of manager.roster.controllers) {
     const { router } = controller;
     if (controller.sites().some((site) => site.draining)) pending.push(`controller "${name}" is draining a cluster`);
-    if (router.mapping > 0) pending.push(`controller "${name}" is mapping a change`);
+    if (router.mapping) pending.push(`controller "${name}" is mapping a change`);
     for (const [cluster, { queue }] of router.lanes) {
       const where = `controller "${name}" in cluster "${cluster}"`;
       history.push(`${where} ${queue.starts}`);

@@ -165,3 +165,22 @@ test("a record that cannot be read deletes nothing and releases nothing", async 
   expect(errors()[0]?.["error"]).toContain("children.espalier.dev/op.widget is not a JSON list");
   expect(await admin.get(Widget, at("a"))).toBeDefined();
 });
+
+test("a deleted callback that keeps failing does not keep a namesake from being reconciled", async () => {
+  const { admin, cluster, namespace, at } = await workspace();
+  const first = await admin.create(Widget.of({ metadata: at("a") }));
+  const seen = new Set<string>();
+  const { settled } = runManager({ cluster }, (manager) =>
+    manager.controller(Widget, {
+      namespace,
+      backoff: { initial: 3_600_000 },
+      reconcile: ({ metadata }) => void seen.add(metadata.uid),
+      deleted: () => Promise.reject(new Error("always")),
+    }),
+  );
+  await settled();
+  await admin.delete(first);
+  await admin.create(Widget.of({ metadata: at("a") }));
+  await settled();
+  expect(seen.size).toBe(2);
+});

@@ -86,10 +86,11 @@ test("C4: an object that breaks the kind's schema is reported without its values
   const { settled, errors } = runManager({ cluster }, (manager) =>
     manager.controller(thingIn(group, z.object({ size: z.int() })), {
       reconcile: ({ spec }) => void sizes.push(spec.size),
+      finalize() {},
     }),
   );
   await settled();
-  expect(sizes).toEqual([1]);
+  expect([sizes, (await admin.get(Loose, at("bad")))?.metadata.finalizers]).toEqual([[1], undefined]);
   expect(errors()).toMatchObject([{ key: `${namespace}/bad`, error: expect.stringContaining("spec.size") as string }]);
   const events = await admin.list(Event, { namespace });
   expect(events).toMatchObject([{ type: "Warning", reason: "InvalidObject", involvedObject: { name: "bad" } }]);

@@ -145,3 +145,26 @@ test("W5: a predicate, a map or a source of keys that throws is logged, and ever
   expect(seen).toEqual(["a"]);
   for (const what of ["predicate", "map", "source"]) expect(JSON.stringify(errors())).toContain(`the ${what} broke`);
 });
+
+test("a map whose request fails for a passing reason is tried again", async () => {
+  const { admin, cluster, proxy, namespace, at } = await workspace();
+  await admin.create(Widget.of({ metadata: at("a") }));
+  let runs = 0;
+  const { settled } = runManager({ cluster }, (manager) =>
+    manager.controller(Widget, {
+      namespace,
+      watches: [
+        watch(ConfigMap, {
+          namespace,
+          map: async (_, ctx) => ((await ctx.client.get(Secret, at("none"))) ? undefined : at("a")),
+        }),
+      ],
+      reconcile: () => void runs++,
+    }),
+  );
+  await settled();
+  proxy.answer({ path: "secrets" }, { status: 500, times: 2 });
+  await admin.create(ConfigMap.of({ metadata: at("changed") }));
+  await settled();
+  expect(runs).toBe(2);
+});

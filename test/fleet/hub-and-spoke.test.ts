@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
 import type { Cluster, FleetSource } from "../../src/index.ts";
 import { ConfigMap, Event } from "../../src/kinds/index.ts";
-import { aborted } from "../../src/support/wait.ts";
+import { aborted, deferred } from "../../src/support/wait.ts";
 import { manualFleet, scrape } from "../harness/fleet.ts";
 import { connect, runManager, Widget, workspace } from "../harness/operator.ts";
-import { secondPlane } from "../harness/plane.ts";
+import { secondPlane, sharedPlane } from "../harness/plane.ts";
 
 const merge = (body: object) => ({ type: "merge", body }) as const;
 
@@ -197,4 +197,53 @@ test("listeners hear of present and later members in order, and a late controlle
   await fleet.report({ clusters: [] });
   expect([heard, seen.size]).toEqual([["+a", "+b", "!a", "-a", "!b"], 2]);
   expect(errors()).toMatchObject([{ cluster: "a", error: "broken listener" }, { cluster: "b" }]);
+});
+
+test("prune deletes nothing in a cluster that came back after the run had looked at the fleet", async () => {
+  const { hub, spoke, start } = await setUp();
+  const first = start(manualFleet({ clusters: [spoke.cluster] }));
+  await first.settled();
+  await first.stop();
+  const fleet = manualFleet({ clusters: [], unusable: ["spoke"] });
+  const { settled } = runManager({ name: "hub", cluster: hub.cluster, fleet }, (manager) =>
+    manager.controller(Widget, {
+      namespace: hub.namespace,
+      async reconcile(_, ctx) {
+        if (ctx.fleet.list().length > 0) return;
+        await fleet.report({ clusters: [spoke.cluster] });
+        await ctx.prune();
+      },
+    }),
+  );
+  await settled();
+  expect(spoke.proxy.count({ method: "DELETE" })).toBe(0);
+});
+
+test("a key whose run outlives its cluster's connection waits for that run on the new one, and home is knocked on too", async () => {
+  const { admin, cluster: home, proxy, namespace, at } = await workspace();
+  const direct = (await sharedPlane()).kubeconfig;
+  for (const name of ["deaf", "other"]) await admin.create(Widget.of({ metadata: at(name) }));
+  const fleet = manualFleet({ clusters: [await connect(direct, "spoke")] });
+  const release = deferred();
+  const calls: string[] = [];
+  const revive = proxy.refuse();
+  runManager({ cluster: home, fleet }, (manager) =>
+    manager.controller(Widget, {
+      clusters: "fleet",
+      namespace,
+      backoff: { initial: 3_600_000 },
+      async reconcile({ metadata: { name } }, ctx) {
+        if (name === "other") await ctx.in("home").live.request("/version");
+        calls.push(name);
+        if (name === "deaf") await release.promise;
+      },
+    }),
+  );
+  await expect.poll(() => [calls, home.ready]).toEqual([["deaf"], false]);
+  await fleet.report({ clusters: [await connect(direct, "spoke")] });
+  revive();
+  await expect.poll(() => new Set(calls).size).toBe(2);
+  expect(calls.filter((name) => name === "deaf")).toHaveLength(1);
+  release.resolve();
+  await expect.poll(() => calls.filter((name) => name === "deaf")).toHaveLength(2);
 });

@@ -201,12 +201,59 @@ test("prune deletes nothing for a version of the owner that is out of date", asy
   await admin.patch(widget, merge({ spec: { parts: ["old", "new"] } }));
   const reads = () => proxy.count({ method: "GET", path: "widgets/a" });
   const before = reads();
-  const { metadata } = await admin.create({
-    ...made,
-    metadata: { ...made.metadata, ...at("new"), uid: undefined, resourceVersion: undefined },
-  });
+  const { metadata } = await admin.create(
+    ConfigMap.of({ ...made, metadata: { ...made.metadata, uid: undefined, resourceVersion: undefined } }),
+  );
   await expect.poll(reads).toBeGreaterThan(before);
   release();
   await settled();
   expect((await get("new"))?.metadata.uid).toBe(metadata.uid);
+});
+
+test("the reference that an orphaning delete takes off is not put back, even if the cache has not heard of the delete", async () => {
+  const { admin, proxy, want, get, settled } = await setUp(applyParts);
+  const widget = await want("a", ["one"]);
+  const release = proxy.holdWatches({ path: "widgets" });
+  await admin.delete(widget, { propagationPolicy: "Orphan" });
+  // What the garbage collector does.
+  await admin.patch((await get("one"))!, merge({ metadata: { ownerReferences: null } }), { fieldManager: "collector" });
+  await expect.poll(() => proxy.count({ method: "GET", path: "widgets/a" })).toBeGreaterThan(0);
+  release();
+  await settled();
+  expect((await get("one"))?.metadata.ownerReferences).toBeUndefined();
+});
+
+test("a child that becomes unowned loses its reference, and then nobody owns or deletes it without adopting it", async () => {
+  const { want, get, errors } = await setUp(({ spec: { text } }, ctx) => {
+    if (text === "unowned") return ctx.apply(child("one"), { owned: false });
+    return ctx.reconcileResource(text === "tagged" ? tagToDelete(child("one")) : child("one"), createOnly);
+  });
+  await want("a", [], "owned");
+  await want("a", [], "unowned");
+  await want("b", [], "owned");
+  expect(errors().at(-1)?.["error"]).toContain("adopt: true");
+  await want("b", [], "tagged");
+  expect((await get("one"))!.metadata.ownerReferences).toBeUndefined();
+});
+
+test("two owners that want different things of an unowned object do not wake each other", async () => {
+  let runs = 0;
+  const { want } = await setUp(
+    ({ metadata: { name } }, ctx) => (runs++, ctx.apply(child("one", { name }), { owned: false })),
+  );
+  await want("a", []);
+  await want("b", []);
+  expect(runs).toBe(2);
+});
+
+test("a copy of another owner's child carries none of the original's ties", async () => {
+  const { admin, at, want, get, errors } = await setUp(async (widget, ctx) => {
+    const source = widget.spec.text ? await ctx.client.get(ConfigMap, at(widget.spec.text)) : undefined;
+    return source ? ctx.apply({ ...source, metadata: { ...source.metadata, name: "copy" } }) : applyParts(widget, ctx);
+  });
+  await want("a", ["source"]);
+  await admin.patch((await get("source"))!, merge({ metadata: { finalizers: ["example.com/keep"] } }));
+  const { metadata } = await want("b", [], "source");
+  const { finalizers, ownerReferences } = (await get("copy"))!.metadata;
+  expect([finalizers, ownerReferences, errors()]).toMatchObject([undefined, [{ uid: metadata.uid }], []]);
 });

@@ -76,3 +76,17 @@ test("edit neither creates an object nor touches a namesake", async () => {
   await expect(change()).rejects.toThrow("another object has taken its name");
   expect(await admin.get(ConfigMap, at("a"))).toEqual(second);
 });
+
+test("edit does not repeat a change that has landed when only its status meets a conflict", async () => {
+  const { admin, cluster, proxy, at } = await workspace();
+  const widget = await admin.create(Widget.of({ metadata: at("a") }));
+  const release = proxy.delay({ path: "/status" }, 60_000);
+  const edited = edit(cluster.client, widget, (draft) => {
+    draft.spec.parts.push("once");
+    draft.status = { count: (draft.status?.count ?? 0) + 1 };
+  });
+  await expect.poll(() => proxy.count({ path: "/status" })).toBe(1);
+  await admin.patchStatus(widget, merge({ status: { count: 10 } }));
+  release();
+  expect(await edited).toMatchObject({ spec: { parts: ["once"] }, status: { count: 11 } });
+});
