@@ -1,11 +1,12 @@
 // The process in which `espalier dev` runs an operator. Its arguments are the module and the local contexts.
 import { register } from "node:module";
 import { Cluster } from "../cluster/cluster.ts";
-import { Namespace } from "../kinds/index.ts";
+import { MutatingWebhookConfiguration, Namespace, ValidatingWebhookConfiguration } from "../kinds/index.ts";
 import type { Manager } from "../manager/manager.ts";
 import { buildManager } from "../manager/operator-module.ts";
 import { messageOf } from "../support/errors.ts";
 import { installKinds } from "../testing/install-kinds.ts";
+import { installWebhooks } from "../testing/install-webhooks.ts";
 
 /** A loader hook that tells the parent, on descriptor 3, of each file to watch. */
 const REPORT_IMPORTS = `data:text/javascript,${encodeURIComponent(String.raw`
@@ -24,9 +25,22 @@ async function run(module: string, contexts: string[]): Promise<void> {
     await using cluster = await Cluster.connect({ context, name: context });
     await installKinds(cluster, kindsOf(manager));
   }
+  await dropWebhooksOfEarlierRuns(home);
   const name = (manager.options.sharding ?? manager.options.leaderElection)?.namespace;
   if (name) await home.live.apply(Namespace.of({ metadata: { name } }));
+  await using _webhooks = manager.webhooks.length > 0 ? await installWebhooks(home, manager) : undefined;
+  // They are served already, so the manager must not look for certificates of its own.
+  manager.webhooks.length = 0;
   await manager.run();
+}
+
+/** Those of a run that crashed would refuse every write. */
+async function dropWebhooksOfEarlierRuns({ live }: Cluster): Promise<void> {
+  const all = [
+    ...(await live.list(MutatingWebhookConfiguration)),
+    ...(await live.list(ValidatingWebhookConfiguration)),
+  ];
+  for (const one of all) if (one.metadata.name.endsWith(".espalier.dev")) await live.delete(one);
 }
 
 function kindsOf({ roster, options }: Manager) {
