@@ -183,7 +183,8 @@ async function takeOver(
 ) {
   const draft = toDraft(existing);
   if (claim) dropRivals(draft, claim.owner);
-  if (claim && !claim.owned) mark(draft, claim.owner, false);
+  // In the same write, or a crash before the apply would leave an object that is nobody's.
+  if (claim) mark(draft, claim.owner, claim.owned);
   // What is still marked is shared with another controller, whose fields are not a former writer's.
   const shared = claim && marksOn(draft).some(([controller]) => controller !== claim.owner.controller);
   const entries = shared ? undefined : (await readLive(client, existing))?.metadata.managedFields;

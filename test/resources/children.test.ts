@@ -257,3 +257,13 @@ test("a copy of another owner's child carries none of the original's ties", asyn
   const { finalizers, ownerReferences } = (await get("copy"))!.metadata;
   expect([finalizers, ownerReferences, errors()]).toMatchObject([undefined, [{ uid: metadata.uid }], []]);
 });
+
+test("a takeover that fails halfway leaves a child that its new owner can still write", async () => {
+  const { admin, proxy, want, after, get } = await setUp(applyParts);
+  await after(admin.delete(await want("a", ["one"])));
+  const heal = proxy.answer(({ query }) => query["force"] === "true", { status: 500 });
+  await want("a", ["one"]);
+  heal();
+  const { metadata } = await want("a", ["one", "two"]);
+  expect([(await get("one"))?.metadata.ownerReferences, await get("two")]).toMatchObject([[{ uid: metadata.uid }], {}]);
+});
