@@ -22,6 +22,7 @@ export type { Client } from "./client/client.ts";
 export type { Patch } from "./client/options.ts";
 export { Cluster, type ConnectOptions } from "./cluster/cluster.ts";
 export type { Context, DeletionContext } from "./controller/context.ts";
+export type { Followed } from "./controller/follows.ts";
 export type { ControllerOptions, Result } from "./controller/options.ts";
 export {
   type Predicate,
@@ -44,7 +45,7 @@ export type { FleetSource, FleetSourceContext, Membership } from "./fleet/source
 export { staticFleet } from "./fleet/static-fleet.ts";
 export { Manager } from "./manager/manager.ts";
 export type { ManagerOptions, RunOptions } from "./manager/options.ts";
-export { apply } from "./resources/apply.ts";
+export { type ApplyResourceOptions, type Review, apply, applyResource } from "./resources/apply.ts";
 export { createOrMergePatch } from "./resources/create-or-merge-patch.ts";
 export * from "./resources/mutators/index.ts";
 export type { Outcome, Reconciled } from "./resources/outcome.ts";

@@ -1,7 +1,7 @@
 import { hasCode, isUnknownKind } from "../api/errors.ts";
 import type { KeyOf } from "../api/key.ts";
 import type { KindRef } from "../api/kind.ts";
-import type { KubeObject, Stored, StoredObject } from "../api/object.ts";
+import type { KubeObject, Scope, Stored, StoredObject } from "../api/object.ts";
 import { withoutStringData } from "../api/secret.ts";
 import { formatFieldSelector, Selector } from "../api/selector.ts";
 import type { Scale } from "../kinds/index.ts";
@@ -160,6 +160,16 @@ export class Client {
     if (!/^\/[!-~]*$/.test(path))
       throw new Error(`the path ${JSON.stringify(path)} must start with "/" and be escaped`);
     return this.#sender.read(rawCall(path, request), request);
+  }
+
+  /** Whether the server keeps a kind in namespaces, or `undefined` if it does not serve the kind. */
+  async scopeOf(kind: KindRef, options: RequestOptions = {}): Promise<Scope | undefined> {
+    try {
+      return (await this.resolve(kind, options)).namespaced ? "Namespaced" : "Cluster";
+    } catch (error) {
+      if (isUnknownKind(error)) return undefined;
+      throw error;
+    }
   }
 
   /** @internal */

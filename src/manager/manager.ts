@@ -72,6 +72,7 @@ export class Manager {
     this.fleet = {
       list: (query) => members.list(query),
       get: (member) => members.get(member),
+      unusable: () => members.unusable(),
       listen: (one) => listeners.add(one),
     };
     this.ready = this.#ready.promise;
