@@ -2,6 +2,7 @@
 import { createRequire } from "node:module";
 import { Command } from "commander";
 import { messageOf } from "../support/errors.ts";
+import { bundleCommand } from "./bundle.ts";
 import { clusterCommand } from "./cluster.ts";
 import { devCommand } from "./dev.ts";
 import { genCommand } from "./gen.ts";
@@ -19,6 +20,7 @@ const program = new Command("espalier")
   .addCommand(runCommand())
   .addCommand(manifestsCommand())
   .addCommand(clusterCommand())
+  .addCommand(bundleCommand())
   .addCommand(devCommand());
 
 try {

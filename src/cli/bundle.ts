@@ -1,0 +1,165 @@
+import { Command } from "commander";
+import type { Cluster } from "../cluster/cluster.ts";
+import type { ManagedResource } from "../managed/managed-resource.ts";
+import type { BundleKey } from "../managed/publish.ts";
+import { messageOf } from "../support/errors.ts";
+import { duration, parseName, parseNamespace, parseText, repeatable } from "./cluster-flags.ts";
+
+interface Flags {
+  readonly kubeconfig?: string;
+  readonly context?: string;
+  readonly namespace: string;
+  readonly filename: string[];
+  readonly recursive?: boolean;
+  readonly allowEmpty?: boolean;
+  readonly class?: string;
+  readonly cluster?: string;
+  readonly wait?: boolean;
+  readonly timeout: number;
+  readonly targetKubeconfig?: string;
+  readonly clusterId?: string;
+  readonly managedBy?: string;
+}
+
+type Action = (cluster: Cluster, key: BundleKey, flags: Flags) => Promise<void>;
+
+export function bundleCommand(): Command {
+  const apply = subcommand("apply", "store manifests as a bundle", "web -f manifests/ -n shop --wait", applyBundle)
+    .option("--class <name>", "the class of the controller that is to apply it (default: as it was)", parseText)
+    .option("--cluster <name>", "which of the namespace's clusters it goes to (default: as it was)", parseText);
+  const diff = subcommand(
+    "diff",
+    "show what an apply would do; exits 1 if anything, 2 on errors",
+    "web -f manifests/",
+    showDiff,
+    2,
+  )
+    .option("--target-kubeconfig <file>", "the cluster that the bundle goes to (default: its own)", parseText)
+    .option("--cluster-id <id>", "as the controller has it", parseText)
+    .option("--managed-by <value>", "as the controller has it", parseText);
+  const remove = subcommand("delete", "delete a bundle and what it delivered", "web -n shop --wait", removeBundle);
+  return new Command("bundle")
+    .description("deliver manifests as a ManagedResource")
+    .addHelpText("after", "\nExample:\n  espalier bundle apply web -f manifests/ --wait")
+    .addCommand(withWait(withFiles(apply), "until every object is healthy and rolled out"))
+    .addCommand(withFiles(diff))
+    .addCommand(subcommand("status", "show how each object is; exits 1 unless all is well", "web -n shop", showStatus))
+    .addCommand(withWait(remove, "until every object is gone"));
+}
+
+function subcommand(name: string, description: string, example: string, action: Action, onError = 1): Command {
+  return new Command(name)
+    .description(description)
+    .argument("<name>", "the bundle's name", parseName)
+    .option("-n, --namespace <name>", "of the ManagedResource, not of its objects", parseNamespace, "default")
+    .option("--kubeconfig <file>", "default: as kubectl")
+    .option("--context <name>", "default: the kubeconfig's current context")
+    .addHelpText("after", `\nExample:\n  espalier bundle ${name} ${example}`)
+    .action(async (bundle: string, flags: Flags) => {
+      try {
+        const { Cluster } = await import("../cluster/cluster.ts");
+        await using cluster = await Cluster.connect({ kubeconfig: flags.kubeconfig, context: flags.context });
+        await action(cluster, { namespace: flags.namespace, name: bundle }, flags);
+      } catch (error) {
+        console.error(`espalier: ${messageOf(error)}`);
+        process.exitCode = onError;
+      }
+    });
+}
+
+function withFiles(command: Command): Command {
+  return command
+    .requiredOption(
+      "-f, --filename <path>",
+      "a file, a folder or - for standard input; repeatable",
+      repeatable(parseText),
+    )
+    .option("-R, --recursive", "also read the folders inside a folder")
+    .option("--allow-empty", "accept an input with no objects, which prunes everything");
+}
+
+function withWait(command: Command, until: string): Command {
+  return command
+    .option("--wait", `show progress ${until}`)
+    .addOption(duration("--timeout <duration>", "how long to wait", "5m", "1s", "1d"));
+}
+
+async function readFiles({ filename, recursive, allowEmpty }: Flags) {
+  const { readManifests } = await import("../api/manifest-files.ts");
+  return readManifests(filename, { recursive, allowEmpty }).catch((error: Error) => {
+    const isEmpty = /no objects in/.test(error.message);
+    throw isEmpty ? new Error(`${error.message}; pass --allow-empty if the bundle is meant to be empty`) : error;
+  });
+}
+
+const applyBundle: Action = async ({ live }, key, flags) => {
+  const manifests = await readFiles(flags);
+  const { replaceManifests } = await import("../managed/replace.ts");
+  const { bundle, changed } = await replaceManifests(live, manifests, {
+    ...key,
+    class: flags.class,
+    cluster: flags.cluster,
+  });
+  console.log(
+    `Bundle ${key.namespace}/${key.name} is ${changed ? "stored" : "unchanged"}, with ${manifests.length} objects.`,
+  );
+  if (!flags.wait) return;
+  const { waitUntilHealthy } = await import("../managed/wait.ts");
+  const print = await progressPrinter();
+  // Until the controller has written, the status is about the version before.
+  const onProgress = (latest: ManagedResource) =>
+    (!changed || latest.metadata.resourceVersion !== bundle.metadata.resourceVersion) && print(latest);
+  await waitUntilHealthy(live, { ...key, rolledOut: true, timeout: flags.timeout * 1000, onProgress });
+  console.log("Every object is healthy.");
+};
+
+const SIGNS = { create: "+", update: "~", prune: "-", fail: "!" };
+
+const showDiff: Action = async (cluster, key, flags) => {
+  const manifests = await readFiles(flags);
+  const { Cluster } = await import("../cluster/cluster.ts");
+  const { diffBundle } = await import("../managed/diff.ts");
+  const { describe } = await import("../managed/inventory.ts");
+  const { targetKubeconfig: kubeconfig, clusterId, managedBy } = flags;
+  await using target = kubeconfig ? await Cluster.connect({ kubeconfig, name: "target" }) : undefined;
+  const differences = await diffBundle(cluster, manifests, { ...key, target, clusterId, managedBy });
+  for (const { action, details, ...ref } of differences) {
+    console.log([`${SIGNS[action]} ${action} ${describe(ref)}`, ...details].join("\n    "));
+  }
+  if (differences.length === 0) console.log("Nothing would change.");
+  else process.exitCode = differences.some(({ action }) => action === "fail") ? 2 : 1;
+};
+
+const showStatus: Action = async ({ live }, key) => {
+  const { ManagedResource } = await import("../managed/managed-resource.ts");
+  const { obstacleIn } = await import("../managed/wait.ts");
+  const bundle = await live.get(ManagedResource, key);
+  if (!bundle) throw new Error(`there is no bundle "${key.name}" in namespace "${key.namespace}"`);
+  for (const { type, status, reason } of bundle.status?.conditions ?? []) console.log(`${type}: ${status} (${reason})`);
+  (await progressPrinter())(bundle);
+  const obstacle = obstacleIn(bundle);
+  if (obstacle) throw new Error(`the bundle is not healthy: ${obstacle}`);
+};
+
+const removeBundle: Action = async ({ live }, key, { wait, timeout }) => {
+  const { deleteBundle, waitUntilDeleted } = await import("../managed/index.ts");
+  const existed = await deleteBundle(live, key);
+  console.log(`Bundle ${key.namespace}/${key.name} ${existed ? "is being deleted" : "does not exist"}.`);
+  if (!existed || !wait) return;
+  await waitUntilDeleted(live, { ...key, timeout: timeout * 1000, onProgress: await progressPrinter() });
+  console.log("It is gone.");
+};
+
+/** Prints a line for each object whose state has changed. */
+async function progressPrinter(): Promise<(bundle: ManagedResource) => void> {
+  const { progressOf } = await import("../managed/progress.ts");
+  let shown = new Map<string, string>();
+  return (bundle) => {
+    const states = progressOf(bundle);
+    const changed = [...states].filter(([object, state]) => shown.get(object) !== state);
+    const gone = [...shown.keys()].filter((object) => !states.has(object)).map((object) => [object, "removed"]);
+    const lines = [...changed, ...gone].map(([object, state]) => `  ${object} ${state}`);
+    if (lines.length > 0) console.log(lines.join("\n"));
+    shown = states;
+  };
+}

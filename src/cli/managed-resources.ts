@@ -1,0 +1,52 @@
+import { Command, Option } from "commander";
+import type { Cluster as Home } from "../cluster/cluster.ts";
+import { parseNamespace, parseText } from "./cluster-flags.ts";
+
+interface Flags {
+  readonly class?: string;
+  readonly targetKubeconfig?: string;
+  readonly fleet?: boolean;
+  readonly seedNamespaces?: string[];
+  readonly sourceNamespace?: string;
+  readonly clusterId?: string;
+  readonly managedBy?: string;
+  readonly collector?: boolean;
+  readonly installCrds?: boolean;
+}
+
+function parseNamespaces(text: string, earlier: string[] = []): string[] {
+  return [...earlier, ...text.split(",").map((name) => (name === "*" ? name : parseNamespace(name.trim())))];
+}
+
+export const managedResourcesOperator = {
+  example: "--fleet --seed-namespaces garden",
+
+  command: () =>
+    new Command("managed-resources")
+      .description("keep the bundles of ManagedResources applied, healthy and pruned")
+      .option("--class <name>", 'the class to serve, or "*" for all (default: resources)', parseText)
+      .option("--target-kubeconfig <file>", "the cluster that bundles go to (default: their own)", parseText)
+      .addOption(
+        new Option("--fleet", "send a bundle to the cluster registered in its namespace").conflicts("targetKubeconfig"),
+      )
+      .option("--seed-namespaces <a,b>", 'whose bundles may go to the home cluster; "*" is all', parseNamespaces)
+      .option("--source-namespace <name>", "serve the ManagedResources of this namespace alone", parseNamespace)
+      .option("--cluster-id <id>", "tells this source from others that share a target", parseText)
+      .option("--managed-by <value>", "of the managed-by label (default: gardener)", parseText)
+      .option("--collector", "delete labelled Secrets and ConfigMaps that nothing refers to")
+      .option("--install-crds", "create the CRD if there is none"),
+
+  async build(cluster: Home, command: Command) {
+    const { targetKubeconfig: kubeconfig, sourceNamespace: namespace, fleet, ...flags } = command.opts<Flags>();
+    const { Cluster, kubeconfigSecrets } = await import("../index.ts");
+    const { managedResources } = await import("../managed/operator.ts");
+    return managedResources({
+      ...flags,
+      cluster,
+      namespace,
+      target: kubeconfig ? await Cluster.connect({ kubeconfig, name: "target" }) : undefined,
+      // As a list, so that clusters have the same names whether or not the namespace is limited.
+      fleet: fleet ? kubeconfigSecrets({ namespace: namespace && [namespace] }) : undefined,
+    });
+  },
+};

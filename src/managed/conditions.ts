@@ -1,0 +1,70 @@
+import { describe, type Ref, sorted } from "./inventory.ts";
+import type { BundleCondition, ManagedResource } from "./managed-resource.ts";
+
+export const APPLIED = "ResourcesApplied";
+export const HEALTHY = "ResourcesHealthy";
+export const PROGRESSING = "ResourcesProgressing";
+
+/** A condition without its times. */
+export type Verdict = Pick<BundleCondition, "type" | "status" | "reason" | "message">;
+
+/** What is the matter with one object. */
+export interface Finding {
+  readonly ref: Ref;
+  readonly text: string;
+}
+
+export function verdict(type: string, status: string, reason: string, message: string): Verdict {
+  return { type, status, reason, message };
+}
+
+export function conditionOf({ status }: ManagedResource, type: string): BundleCondition | undefined {
+  return status?.conditions?.find((condition) => condition.type === type);
+}
+
+/** Each time moves only when what it dates has changed, so that equal verdicts give an equal status. */
+export function withVerdicts(
+  conditions: readonly BundleCondition[],
+  verdicts: readonly Verdict[],
+  now = new Date().toISOString().replace(/\.\d+/, ""),
+): BundleCondition[] {
+  const byType = new Map(conditions.map((condition) => [condition.type, condition]));
+  for (const next of verdicts) {
+    const old = byType.get(next.type);
+    const isSame = old?.reason === next.reason && old.message === next.message && !old.codes?.length;
+    byType.set(next.type, {
+      ...next,
+      lastTransitionTime: old?.status === next.status ? old.lastTransitionTime : now,
+      lastUpdateTime: isSame ? old.lastUpdateTime : now,
+    });
+  }
+  return [...byType.values()];
+}
+
+const MOST_LINES = 50;
+const LONGEST_LINE = 600;
+
+export function linesOf(texts: readonly string[]): string {
+  const lines = texts.slice(0, MOST_LINES).map((text) => text.replaceAll(/\s+/g, " ").slice(0, LONGEST_LINE));
+  return [...lines, ...(texts.length > MOST_LINES ? [`and ${texts.length - MOST_LINES} more`] : [])].join("\n");
+}
+
+export function inOrder<F extends Finding>(findings: readonly F[]): F[] {
+  return sorted(findings.map((finding) => ({ ...finding.ref, finding }))).map(({ finding }) => finding);
+}
+
+/** A line an object, in the order of the inventory. */
+export function listOf(findings: readonly Finding[]): string {
+  return linesOf(inOrder(findings).map(({ ref, text }) => `${describe(ref)}: ${text}`));
+}
+
+/** Reads `listOf` back: the text for each object as `describe` names it, and whether some were left out. */
+export function findingsIn(message: string): { byObject: Map<string, string>; isPartial: boolean } {
+  const lines = [...message.matchAll(/^(\w+ "[^"]*"): (.*)$/gm)];
+  const byObject = new Map(lines.map(([, object = "", text = ""]) => [object, text]));
+  return { byObject, isPartial: /^and \d+ more$/m.test(message) };
+}
+
+export const CHECKS_PENDING = [HEALTHY, PROGRESSING].map((type) =>
+  verdict(type, "Unknown", "ChecksPending", "The objects are checked once they are applied."),
+);

@@ -1,0 +1,26 @@
+export { type Health, type HealthRule, healthRule } from "./health-rules.ts";
+export { ManagedResource } from "./managed-resource.ts";
+export { type ManagedResourcesOptions, managedResources } from "./operator.ts";
+export {
+  type BundleKey,
+  type BundleOptions,
+  createBundle,
+  createForSeed,
+  createForShoot,
+  deleteBundle,
+  deleteBundle as deleteForSeed,
+  deleteBundle as deleteForShoot,
+} from "./publish.ts";
+export { type BundleData, Registry } from "./registry.ts";
+export {
+  type ComponentOptions,
+  type DeployOptions,
+  type ResourceClass,
+  type ResourceConfig,
+  deployResourceConfigs,
+  destroyResourceConfigs,
+  mergeResourceConfigs,
+  objectsOfClass,
+  resourceConfig,
+} from "./resource-configs.ts";
+export { type WaitOptions, waitUntilDeleted, waitUntilHealthy } from "./wait.ts";

@@ -1,0 +1,143 @@
+import { ApiError, type Result } from "../index.ts";
+import { APPLIED, CHECKS_PENDING, verdict } from "./conditions.ts";
+import { inventoryOf } from "./inventory.ts";
+import { DEFAULT_CLASS, FINALIZER, isOn, OPERATION, SEED_CLASS } from "./names.ts";
+import type { Pass } from "./pass.ts";
+import {
+  allows,
+  classOf,
+  finalizerFor,
+  isSameCluster,
+  place,
+  recordOf,
+  type Whereabouts,
+  whereabouts,
+} from "./placement.ts";
+
+// Flow: the finalizer is stored before the inventory, and the inventory before any object. A bundle that is deleted,
+// changes its class or goes to another cluster is first torn down where it was. Trap: removing the finalizer or the
+// status by hand orphans the objects.
+
+export async function reconcile(pass: Pass): Promise<Result> {
+  try {
+    return await step(pass);
+  } catch (error) {
+    if (!(error instanceof ApiError) || error.reason !== "Unreachable") throw error;
+    await refuse(pass, "TargetUnreachable", error.message);
+    return { requeue: true };
+  }
+}
+
+async function step(pass: Pass): Promise<Result> {
+  const { bundle, ctx, shop } = pass;
+  const { routes } = shop;
+  const { deletionTimestamp, finalizers = [] } = bundle.metadata;
+  const isIgnored = isOn(bundle.metadata, "ignore") && !deletionTimestamp;
+  const needed = deletionTimestamp ? undefined : finalizerFor(routes, classOf(bundle));
+
+  for (const former of new Set([routes.served === "*" ? classOf(bundle) : routes.served, SEED_CLASS])) {
+    const finalizer = finalizerFor(routes, former);
+    if (!finalizer || finalizer === needed || !holds(pass, finalizer) || isIgnored) continue;
+    const wait = await leave(pass, former);
+    if (wait) return wait;
+    await setFinalizer(pass, finalizer, false);
+  }
+  if (!needed) {
+    shop.library.forget(bundle.metadata);
+    // A seed's bundle that nobody serves would otherwise wait without a word.
+    const isUnclaimed = !deletionTimestamp && !finalizers.some((one) => one.startsWith(FINALIZER));
+    if (!isUnclaimed || classOf(bundle) !== SEED_CLASS || routes.target !== undefined) return;
+    if (routes.served !== DEFAULT_CLASS) return;
+  }
+  // The controller of its former class has yet to let go.
+  if (pass.current.metadata.finalizers?.some((one) => one.startsWith(FINALIZER) && one !== needed)) return;
+
+  const placement = place(routes, ctx.fleet, bundle);
+  if (!("cluster" in placement)) return refuse(pass, placement.reason, placement.message);
+  if (!needed) return;
+  const where = await locate(pass, placement.cluster);
+  if (isIgnored) return pass.observe(where.cluster);
+
+  await setFinalizer(pass, needed, true);
+  const record = recordOf(pass.current);
+  if (record && !isSameCluster(record, where)) {
+    const wait = await leave(pass, classOf(bundle));
+    if (wait) return wait;
+  }
+  return pass.deliver(where);
+}
+
+/** Empties the cluster that the inventory is about, and forgets it. Nothing once that is done. */
+async function leave(pass: Pass, formerClass: string): Promise<Result> {
+  const { bundle, ctx, shop } = pass;
+  if (!bundle.spec.keepObjects && inventoryOf(pass.current).length > 0) {
+    // An inventory without a record is Gardener's, and is about wherever its class leads.
+    const former = recordOf(pass.current) ?? place(shop.routes, ctx.fleet, bundle, formerClass);
+    const stuck = async (reason: string, message: string) => {
+      await refuse(pass, reason, `${message}; or set spec.keepObjects to leave the objects behind`);
+      return { requeue: false };
+    };
+    if (!("cluster" in former)) return stuck(former.reason, former.message);
+
+    const { cluster } = former;
+    const isHome = cluster === shop.routes.home;
+    const isAllowed = allows(shop.routes, ctx.fleet, bundle.metadata.namespace, cluster);
+    if (!isAllowed && isHome) {
+      return stuck("TargetNotAllowed", "the objects are in the home cluster; add the namespace to --seed-namespaces");
+    }
+    const actual = isAllowed ? await findAgain(pass, former) : await findRenamed(pass, former);
+    const wait = actual && (await pass.tearDown(actual));
+    if (wait) return wait;
+    if (!actual) {
+      const message = `cluster "${cluster}" is no longer registered here; any objects there are left behind`;
+      ctx.log.warn(message);
+      ctx.event({ type: "Warning", reason: "ClusterRemoved", message });
+    }
+  }
+  return pass.report([], { forgetTarget: true });
+}
+
+/** The name on record, unless it leads to another cluster now. */
+async function findAgain(pass: Pass, former: Whereabouts): Promise<string | undefined> {
+  const actual = await locate(pass, former.cluster, { again: true });
+  return isSameCluster(former, actual) ? former.cluster : findRenamed(pass, former);
+}
+
+/** Any name that the namespace may use for the cluster on record. */
+async function findRenamed(pass: Pass, { uid }: Whereabouts): Promise<string | undefined> {
+  const { ctx, shop, bundle } = pass;
+  for (const { name, ready } of uid ? ctx.fleet.list() : []) {
+    if (!ready || !allows(shop.routes, ctx.fleet, bundle.metadata.namespace, name)) continue;
+    if ((await locate(pass, name)).uid === uid) return name;
+  }
+  return undefined;
+}
+
+/** Throws if the cluster cannot be reached, since its cache would go on saying that all is well. */
+function locate({ ctx }: Pass, cluster: string, options?: { again: boolean }) {
+  const access = ctx.in(cluster);
+  if (access.cluster.ready || access.cluster === ctx.cluster) return whereabouts(access.live, access.cluster, options);
+  throw new ApiError(`cluster "${cluster}" cannot be reached`, { code: 0, reason: "Unreachable" });
+}
+
+async function refuse(pass: Pass, reason: string, message: string): Promise<void> {
+  // Gardener's controller may still be serving it, and then the conditions are not ours to write.
+  if (!recordOf(pass.current) && inventoryOf(pass.current).length > 0) {
+    return pass.ctx.event({ type: "Warning", reason, message });
+  }
+  await pass.report([verdict(APPLIED, "False", reason, message), ...CHECKS_PENDING]);
+}
+
+function holds({ current }: Pass, finalizer: string): boolean {
+  return current.metadata.finalizers?.includes(finalizer) ?? false;
+}
+
+async function setFinalizer(pass: Pass, finalizer: string, held: boolean): Promise<void> {
+  const isAsked = held && pass.current.metadata.annotations?.[OPERATION] === "reconcile";
+  if (holds(pass, finalizer) === held && !isAsked) return;
+  pass.current = await pass.ctx.edit(pass.current, ({ metadata }) => {
+    const others = (metadata.finalizers ?? []).filter((one) => one !== finalizer);
+    metadata.finalizers = held ? [...others, finalizer] : others;
+    if (isAsked) delete metadata.annotations?.[OPERATION];
+  });
+}

@@ -1,0 +1,136 @@
+import { type Cluster, type FleetSource, Manager, type ManagerOptions, staticFleet } from "../index.ts";
+import { ConfigMap, CustomResourceDefinition, Namespace, Secret } from "../kinds/index.ts";
+import { pause } from "../support/wait.ts";
+import type { MarkOptions } from "./applier.ts";
+import { WriteTally } from "./apply.ts";
+import { collect, type CollectorOptions } from "./collector.ts";
+import type { HealthRule } from "./health-rules.ts";
+import { judgeBy } from "./health.ts";
+import { Library, secretIndex } from "./library.ts";
+import { reconcile } from "./lifecycle.ts";
+import { ManagedResource } from "./managed-resource.ts";
+import { DEFAULT_CLASS } from "./names.ts";
+import { Pass, type Shop } from "./pass.ts";
+import { place, type Routes } from "./placement.ts";
+import { isApiError } from "./target.ts";
+
+export interface ManagedResourcesOptions extends Omit<ManagerOptions, "name" | "fleet">, MarkOptions {
+  /** Default: `managed-resources`, followed by the class unless that is the default. It names the Leases. */
+  readonly name?: string | undefined;
+  /** The one cluster that bundles go to. Closing it is up to you. Default: `cluster`. */
+  readonly target?: Cluster | undefined;
+  /** In place of `target`: a bundle goes to the cluster that its own namespace registers. */
+  readonly fleet?: FleetSource | undefined;
+  /** The class to serve, or `*` for all. Default: `resources`, which is also that of a bundle with none. */
+  readonly class?: string | undefined;
+  /** The only namespaces whose bundles may go to `cluster`, as those of class `seed` then do. `*` is all of them. */
+  readonly seedNamespaces?: readonly string[] | undefined;
+  /** Serves the ManagedResources of this namespace alone. Default: all. */
+  readonly namespace?: string | undefined;
+  /** Each replaces the stock rule for its kind, if there is one. Default: none. */
+  readonly healthRules?: readonly HealthRule[] | undefined;
+  /** Deletes labelled Secrets and ConfigMaps that nothing refers to. Default: false. */
+  readonly collector?: boolean | CollectorOptions | undefined;
+  /** Creates the CRD at start if there is none. Default: false. */
+  readonly installCrds?: boolean | undefined;
+}
+
+/** Bundles at once for each target, and for all of a fleet, so that a slow cluster cannot take every worker. */
+const WORKERS = { target: 8, fleet: 128 };
+
+/** The operator that keeps ManagedResources applied. It does no I/O until it runs. */
+export function managedResources(options: ManagedResourcesOptions): Manager {
+  const { cluster, fleet, target = cluster, namespace, collector, seedNamespaces = [] } = options;
+  const served = options.class ?? DEFAULT_CLASS;
+  if (fleet && options.target) throw new Error("bundles go to one target or to a fleet; give only one of the two");
+  if (!/^(\*|[a-z0-9]([\w.-]{0,35}[a-z0-9])?)$/i.test(served)) {
+    throw new Error(`${JSON.stringify(served)} cannot be a class: use up to 37 letters, digits and "-", or "*"`);
+  }
+  // An unset variable must not widen the controller to every tenant's namespace.
+  if (namespace === "" || seedNamespaces.includes("")) throw new Error("a namespace is empty; name one");
+
+  const source = fleet ?? staticFleet([target]);
+  const suffix = served === DEFAULT_CLASS || served === "*" ? "" : `-${served.toLowerCase().replaceAll("_", "-")}`;
+  const name = options.name ?? `managed-resources${suffix}`;
+  const manager = new Manager({ ...options, name, fleet: options.installCrds ? afterInstalling(source) : source });
+  const routes: Routes = { served, seedNamespaces, home: cluster.name, target: fleet ? undefined : target.name };
+  const shop: Shop = {
+    routes,
+    namespace,
+    clusterId: options.clusterId,
+    managedBy: options.managedBy,
+    library: new Library(namespace),
+    tally: new WriteTally(),
+    judge: judgeBy(options.healthRules),
+    hasCollector: Boolean(collector),
+  };
+
+  const goesHome = routes.target === cluster.name || seedNamespaces.length > 0;
+  const everything = { kind: "*", verbs: ["*"], namespace: "*" } as const;
+  const busy = new Map<string, number>();
+  manager.controller(ManagedResource, {
+    namespace,
+    indexes: secretIndex,
+    watches: [shop.library.secrets],
+    concurrency: routes.target === cluster.name ? WORKERS.target : WORKERS.fleet,
+    backoff: { initial: 250, max: 60_000 },
+    permissions: [
+      { kind: ManagedResource, verbs: ["get", "patch"] },
+      { kind: Secret, verbs: ["get"] },
+      ...(goesHome ? [everything] : []),
+      ...(routes.target === cluster.name ? [] : [{ ...everything, clusters: "fleet" } as const]),
+    ],
+    async reconcile(bundle, ctx) {
+      const placement = place(routes, ctx.fleet, bundle);
+      const lane = "cluster" in placement ? placement.cluster : "";
+      if ((busy.get(lane) ?? 0) >= WORKERS.target) return { requeueAfter: 200 + Math.random() * 200 };
+      busy.set(lane, (busy.get(lane) ?? 0) + 1);
+      try {
+        return await reconcile(new Pass(shop, bundle, ctx));
+      } finally {
+        if (busy.set(lane, (busy.get(lane) ?? 1) - 1).get(lane) === 0) busy.delete(lane);
+      }
+    },
+    deleted: (key) => shop.library.forget(key),
+  });
+
+  if (collector) {
+    manager.controller(Namespace, {
+      name: "collector",
+      // Former versions of a bundle's Secrets pile up at home, wherever the bundle goes.
+      clusters: "all",
+      concurrency: 1,
+      predicates: [({ type }) => type === "create"],
+      permissions: [
+        { kind: "*", verbs: ["list"] },
+        ...[Secret, ConfigMap].map((kind) => ({ kind, verbs: ["delete"] })),
+      ],
+      reconcile({ metadata }, ctx) {
+        const isOutside = ctx.cluster === cluster && !goesHome && (namespace ?? metadata.name) !== metadata.name;
+        return isOutside ? undefined : collect(metadata.name, ctx, collector === true ? {} : collector);
+      },
+    });
+  }
+  return manager;
+}
+
+/** No watch starts before the fleet has loaded, so that is the moment to create the CRD. */
+function afterInstalling(source: FleetSource): FleetSource {
+  return {
+    permissions: [...(source.permissions ?? []), { kind: CustomResourceDefinition, verbs: ["create"] }],
+    busy: () => source.busy?.() ?? false,
+    async run(context) {
+      const { home, signal, log } = context;
+      const isServed = async () => signal.aborted || (await home.live.scopeOf(ManagedResource)) !== undefined;
+      if (!(await isServed())) {
+        // A create cannot overwrite the CRD of Gardener, or of another replica.
+        await home.live.create(ManagedResource.crd()).then(
+          () => log.info("the CRD of ManagedResource is installed"),
+          (error: unknown) => (isApiError(error, 409) ? undefined : Promise.reject(error)),
+        );
+        for (let tries = 0; tries < 100 && !(await isServed()); tries++) await pause(100, signal);
+      }
+      if (!signal.aborted) await source.run(context);
+    },
+  };
+}

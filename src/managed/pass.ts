@@ -1,0 +1,207 @@
+import { isDeepStrictEqual } from "node:util";
+import { type Context, type Result, toDraft } from "../index.ts";
+import { messageOf } from "../support/errors.ts";
+import { type Delivery, deliveryOf, type MarkOptions } from "./applier.ts";
+import { applyAll, type WriteTally } from "./apply.ts";
+import {
+  APPLIED,
+  CHECKS_PENDING,
+  conditionOf,
+  HEALTHY,
+  linesOf,
+  listOf,
+  PROGRESSING,
+  type Verdict,
+  verdict,
+  withVerdicts,
+} from "./conditions.ts";
+import type { Contents } from "./decode.ts";
+import { checkHealth, type Judge } from "./health.ts";
+import { heirFinder } from "./heirs.ts";
+import { type Entry, entryFor, identifier, inventoryOf, refTo, sorted, without } from "./inventory.ts";
+import type { Library } from "./library.ts";
+import type { ManagedResource } from "./managed-resource.ts";
+import { type Routes, TARGET, toRecord, type Whereabouts } from "./placement.ts";
+import { planOf } from "./plan.ts";
+import { prune, type PruneResult, type PruneSetting, release } from "./prune.ts";
+import { Target } from "./target.ts";
+
+/** What all passes of one controller share. */
+export interface Shop extends MarkOptions {
+  readonly routes: Routes;
+  readonly namespace: string | undefined;
+  readonly library: Library;
+  readonly tally: WriteTally;
+  readonly judge: Judge;
+  readonly hasCollector: boolean;
+}
+
+interface StatusChange {
+  readonly resources?: readonly Entry[] | undefined;
+  /** Of a bundle that has been applied in full. */
+  readonly checksum?: string | undefined;
+  readonly forgetTarget?: boolean;
+}
+
+/** For deadlines and for Pods, neither of which any watch reports. */
+const SOON = { requeueAfter: 5000 };
+const LATER = { requeueAfter: 60_000 };
+
+/** One turn of one ManagedResource. */
+export class Pass {
+  readonly shop: Shop;
+  readonly ctx: Context;
+  /** As the turn began. */
+  readonly bundle: ManagedResource;
+  /** With the turn's own writes. */
+  current: ManagedResource;
+
+  constructor(shop: Shop, bundle: ManagedResource, ctx: Context) {
+    this.shop = shop;
+    this.ctx = ctx;
+    this.bundle = bundle;
+    this.current = bundle;
+  }
+
+  /** Writes nothing if nothing differs. */
+  async report(verdicts: readonly Verdict[], { resources, checksum, forgetTarget }: StatusChange = {}): Promise<void> {
+    this.current = await this.ctx.edit(this.current, (draft) => {
+      const status = (draft.status ??= {});
+      const others = (status.conditions ?? []).filter(({ type }) => !forgetTarget || type !== TARGET);
+      status.conditions = toDraft(withVerdicts(others, verdicts));
+      if (resources?.length === 0) delete status.resources;
+      else if (resources) status.resources = sorted(resources) as NonNullable<typeof status.resources>;
+      if (checksum === undefined) return;
+      status.secretsDataChecksum = checksum;
+      status.observedGeneration = this.bundle.metadata.generation ?? 0;
+    });
+  }
+
+  /** Records what is about to be written, applies it, and only then prunes. */
+  async deliver(where: Whereabouts): Promise<Result> {
+    const { shop, bundle, ctx } = this;
+    const delivery = this.#deliveryTo(where.cluster);
+    const { target } = delivery;
+    let contents: Contents;
+    try {
+      contents = await shop.library.read(bundle, ctx);
+    } catch (error) {
+      const applied = verdict(APPLIED, "False", "CannotReadSecret", messageOf(error));
+      return this.#conclude(target, applied, inventoryOf(this.current));
+    }
+    const { checksum } = contents;
+    const identify = identifier(bundle.spec.equivalences);
+    const plan = await planOf(contents.manifests, identify, (kind) => target.scopeOf(kind));
+    const problems = [...contents.problems, ...plan.problems];
+    const wanted = plan.wanted.map((object) => entryFor(object, bundle.spec));
+    const dropped = without(inventoryOf(this.current), wanted, identify);
+    if (!(await this.#recordIntent(where, [...wanted, ...dropped], checksum))) return { requeue: true };
+
+    const unreleased = await release(delivery, plan.released);
+    const { failures, uids } = await applyAll(delivery, plan.wanted, {
+      signal: ctx.signal,
+      tally: shop.tally,
+      checksum,
+    });
+    const stale = without(dropped, plan.released.map(refTo), identify);
+    let pruned: PruneResult = { left: stale, blockers: [], failures: [] };
+    if (stale.length > 0 && problems.length === 0) {
+      // Secrets are read one by one, so an object that moved between two of them may have been seen in neither.
+      if ((await shop.library.readLive(bundle, ctx.live).catch(() => undefined)) !== contents)
+        return { requeueAfter: 0 };
+      pruned = await this.#prune(delivery, where.cluster, stale, { wanted, uids, holdBack: failures.length > 0 });
+    }
+
+    const applied =
+      failed("DecodingFailed", linesOf(problems)) ??
+      failed("ApplyFailed", listOf(failures)) ??
+      failed("ReleaseOfOrphanedResourcesFailed", listOf(unreleased)) ??
+      verdictOn(pruned) ??
+      verdict(APPLIED, "True", "ApplySucceeded", "Every object is applied.");
+    const stillOurs = unreleased.length > 0 ? without(dropped, stale, identify) : [];
+    const resources = [...wanted, ...pruned.left, ...stillOurs];
+    const isComplete = problems.length + failures.length === 0;
+    return this.#conclude(target, applied, wanted, { resources, checksum: isComplete ? checksum : undefined });
+  }
+
+  /** For a bundle that is ignored. Nothing is written to the cluster, and its health is still told. */
+  async observe(cluster: string): Promise<Result> {
+    const applied = verdict(APPLIED, "True", "ManagedResourceIgnored", "The bundle is ignored, so nothing is applied.");
+    return this.#conclude(this.#deliveryTo(cluster).target, applied, inventoryOf(this.current));
+  }
+
+  /** Deletes all that is on record in a cluster. Nothing once that is done. */
+  async tearDown(cluster: string): Promise<Result> {
+    const setting = { wanted: [], uids: new Set<string>(), holdBack: false };
+    const pruned = await this.#prune(this.#deliveryTo(cluster), cluster, inventoryOf(this.current), setting);
+    const applied = verdictOn(pruned);
+    const message = "The objects are being deleted.";
+    const pending = [
+      verdict(HEALTHY, "False", "DeletionPending", message),
+      verdict(PROGRESSING, "True", "DeletionPending", message),
+    ];
+    await this.report(applied ? [applied, ...pending] : [], { resources: pruned.left });
+    return applied && (applied.status === "False" ? { requeue: true } : SOON);
+  }
+
+  #deliveryTo(cluster: string): Delivery {
+    return deliveryOf(this.bundle, this.ctx.live, new Target(this.ctx.in(cluster)), this.shop);
+  }
+
+  #prune(delivery: Delivery, cluster: string, stale: Entry[], setting: Omit<PruneSetting, "hasCollector" | "heirOf">) {
+    const heirOf = heirFinder(this.shop, this.ctx, delivery, cluster);
+    return prune(delivery, stale, { ...setting, hasCollector: this.shop.hasCollector, heirOf });
+  }
+
+  /** Whenever the process dies, the status names every object that may exist. False if it cannot be stored. */
+  async #recordIntent(where: Whereabouts, resources: readonly Entry[], checksum: string): Promise<boolean> {
+    const { status, metadata } = this.current;
+    const isNew =
+      status?.secretsDataChecksum !== checksum ||
+      status.observedGeneration !== metadata.generation ||
+      !isDeepStrictEqual(sorted(resources), inventoryOf(this.current));
+    // A retry that flipped a failure to Progressing and back would write for ever.
+    const isRetry = conditionOf(this.current, APPLIED)?.status === "False";
+    const begun = verdict(APPLIED, "Progressing", "ApplyProgressing", "The objects are being applied.");
+    try {
+      await this.report([...(isNew && !isRetry ? [begun, ...CHECKS_PENDING] : []), toRecord(where)], { resources });
+      return true;
+    } catch (error) {
+      if (!/too large|larger than/i.test(messageOf(error))) throw error;
+      const message = `the inventory of ${resources.length} objects is too large for the status; split the bundle`;
+      await this.report([verdict(APPLIED, "False", "ApplyFailed", message)]);
+      return false;
+    }
+  }
+
+  async #conclude(target: Target, applied: Verdict, checked: readonly Entry[], change?: StatusChange): Promise<Result> {
+    const [healthy, progressing] = await checkHealth(target, checked, this.shop.judge);
+    this.ctx.signal.throwIfAborted();
+    const isFine = healthy.status === "True" && progressing.status === "False";
+    let health = [healthy, progressing];
+    // What could not be applied was not checked either.
+    if (isFine && applied.status === "False") health = CHECKS_PENDING;
+    if (isFine && applied.reason === "ManagedResourceIgnored") {
+      health = health.map((one) => ({ ...one, reason: applied.reason }));
+    }
+    const before = conditionOf(this.bundle, APPLIED);
+    await this.report([applied, ...health], change);
+    if (applied.status === "False") {
+      if (before?.message !== applied.message) this.ctx.log.warn({ error: applied.message }, applied.reason);
+      return { requeue: true };
+    }
+    if (applied.status !== "True" || progressing.status === "True") return SOON;
+    return target.unwatched || healthy.status !== "True" ? LATER : undefined;
+  }
+}
+
+function failed(reason: string, message: string): Verdict | undefined {
+  return message ? verdict(APPLIED, "False", reason, message) : undefined;
+}
+
+function verdictOn({ left, blockers, failures }: PruneResult): Verdict | undefined {
+  if (left.length === 0) return undefined;
+  return (
+    failed("DeletionFailed", listOf(failures)) ?? verdict(APPLIED, "Progressing", "DeletionPending", listOf(blockers))
+  );
+}

@@ -1,0 +1,113 @@
+import type { Client, Cluster } from "../index.ts";
+import { Namespace } from "../kinds/index.ts";
+import { conditionOf, type Verdict, verdict } from "./conditions.ts";
+import type { ManagedResource } from "./managed-resource.ts";
+import { CLUSTER_CHOICE, DEFAULT_CLASS, FINALIZER, finalizerOf, SEED_CLASS } from "./names.ts";
+import { isApiError } from "./target.ts";
+
+// Contract: whoever may write a ManagedResource, its annotations or its status can steer it only to a cluster that
+// `allows` grants its namespace. That depends on the operator's options and on where clusters are registered.
+
+/** The label with the namespace of a cluster's registration, which the registration cannot set. */
+const REGISTERED_IN = "espalier.dev/namespace";
+
+export interface Routes {
+  readonly served: string;
+  readonly seedNamespaces: readonly string[];
+  readonly home: string;
+  /** The name of the one target. With a fleet there is none. */
+  readonly target: string | undefined;
+}
+
+interface FleetView {
+  list(): readonly Pick<Cluster, "name" | "labels">[];
+  unusable(): readonly string[];
+}
+
+export function classOf({ spec }: ManagedResource): string {
+  return spec.class || DEFAULT_CLASS;
+}
+
+/** The finalizer with which we serve a class. Nothing for the class of another controller. */
+export function finalizerFor({ served, seedNamespaces }: Routes, name: string): string | undefined {
+  if (served === "*") return FINALIZER;
+  return name === served || (name === SEED_CLASS && seedNamespaces.length > 0) ? finalizerOf(name) : undefined;
+}
+
+/** The clusters that a namespace registers, working or not. */
+function registeredIn(namespace: string, fleet: FleetView): string[] {
+  const working = fleet.list().filter(({ labels }) => labels[REGISTERED_IN] === namespace);
+  const broken = fleet.unusable().filter((name) => name === namespace || name.startsWith(`${namespace}/`));
+  return [...working.map(({ name }) => name), ...broken].sort();
+}
+
+/** Whether the bundles of a namespace may act in a cluster. */
+export function allows(routes: Routes, fleet: FleetView, namespace: string, cluster: string): boolean {
+  const { seedNamespaces, home, target } = routes;
+  if (cluster === home && seedNamespaces.length > 0)
+    return seedNamespaces.some((one) => [namespace, "*"].includes(one));
+  return target === undefined ? registeredIn(namespace, fleet).includes(cluster) : cluster === target;
+}
+
+export type Placement = { readonly cluster: string } | { readonly reason: string; readonly message: string };
+
+/** Where a bundle goes, if it is of that class. */
+export function place(routes: Routes, fleet: FleetView, bundle: ManagedResource, name = classOf(bundle)): Placement {
+  const { namespace, annotations } = bundle.metadata;
+  const goesHome = name === SEED_CLASS && (routes.target === undefined || routes.seedNamespaces.length > 0);
+  const fixed = goesHome ? routes.home : routes.target;
+  if (fixed !== undefined) {
+    if (allows(routes, fleet, namespace, fixed)) return { cluster: fixed };
+    const message = `namespace "${namespace}" may not deliver to the home cluster; add it to --seed-namespaces`;
+    return { reason: "TargetNotAllowed", message };
+  }
+  const candidates = registeredIn(namespace, fleet);
+  const choice = annotations?.[CLUSTER_CHOICE];
+  const matching = candidates.filter(
+    (one) => choice === undefined || one === choice || one === `${namespace}/${choice}`,
+  );
+  // A second registration must not unsettle what has been delivered to the first.
+  const cluster = matching.length === 1 ? matching[0] : matching.find((one) => one === recordOf(bundle)?.cluster);
+  if (cluster !== undefined) return { cluster };
+  const message =
+    candidates.length === 0
+      ? `no cluster is registered in namespace "${namespace}"; add one with espalier cluster add`
+      : `set the annotation ${CLUSTER_CHOICE} to a cluster of this namespace: ${candidates.join(", ")}`;
+  return { reason: "TargetNotFound", message };
+}
+
+/** The cluster that an inventory is about. */
+export interface Whereabouts {
+  readonly cluster: string;
+  /** Of its `kube-system` namespace, if that may be read. Names can be changed, and reused. */
+  readonly uid?: string | undefined;
+}
+
+/** A condition, because Gardener's CRD has no other place in the status, where it changes with the inventory. */
+export const TARGET = "ResourcesTarget";
+
+export function recordOf(bundle: ManagedResource): Whereabouts | undefined {
+  const [, cluster, uid] = /^Cluster "(.+)"(?:, UID (\S+))?$/.exec(conditionOf(bundle, TARGET)?.message ?? "") ?? [];
+  return cluster === undefined ? undefined : { cluster, uid };
+}
+
+export function toRecord({ cluster, uid }: Whereabouts): Verdict {
+  return verdict(TARGET, "True", "TargetRecorded", `Cluster "${cluster}"${uid ? `, UID ${uid}` : ""}`);
+}
+
+export function isSameCluster(a: Whereabouts, b: Whereabouts): boolean {
+  return a.uid && b.uid ? a.uid === b.uid : a.cluster === b.cluster;
+}
+
+const uids = new WeakMap<Cluster, string | undefined>();
+
+/** Asks once a connection, unless `again` is set. */
+export async function whereabouts(live: Client, cluster: Cluster, { again = false } = {}): Promise<Whereabouts> {
+  if (again || !uids.has(cluster)) {
+    const system = await live
+      .get(Namespace, { name: "kube-system" })
+      .catch((error: unknown) => (isApiError(error, 403) ? undefined : Promise.reject(error)));
+    uids.set(cluster, system?.metadata.uid);
+  }
+  return { cluster: cluster.name, uid: uids.get(cluster) };
+}
