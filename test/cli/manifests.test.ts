@@ -1,0 +1,82 @@
+import { join } from "node:path";
+import { Command } from "commander";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { parseYamlDocuments } from "../../src/api/yaml.ts";
+import { toDeploymentOptions } from "../../src/cli/deployment-flags.ts";
+import { manifestsCommand } from "../../src/cli/manifests.ts";
+import { runCommand } from "../../src/cli/run.ts";
+import type { Deployment } from "../../src/kinds/index.ts";
+import { linkedProject, ROOT, start } from "../package/programs.ts";
+
+const OPERATOR = `
+  import { Manager } from "espalier";
+  import { Pod } from "espalier/kinds";
+  import { validating } from "espalier/webhook";
+  console.log("loading");
+  export default ({ cluster }) => {
+    const manager = new Manager({ name: "pods", cluster });
+    manager.webhook(validating(Pod, { validate() {} }));
+    return manager;
+  };`;
+
+function containerIn(yaml: string) {
+  const objects = parseYamlDocuments(yaml, "the output") as Deployment[];
+  return objects.find(({ kind }) => kind === "Deployment")!.spec!.template.spec!.containers[0]!;
+}
+
+async function inProcess(...args: string[]): Promise<string> {
+  let printed = "";
+  const write = vi.spyOn(process.stdout, "write").mockImplementation((text, written: unknown) => {
+    printed += String(text);
+    (written as () => void)();
+    return true;
+  });
+  onTestFinished(() => write.mockRestore());
+  const command = manifestsCommand()
+    .exitOverride()
+    .configureOutput({ writeErr() {} });
+  await new Command().addCommand(command).parseAsync(["manifests", ...args], { from: "user" });
+  return printed;
+}
+
+test("it prints only YAML with no kubeconfig, and espalier run takes the Deployment's arguments", async () => {
+  vi.stubEnv("KUBECONFIG", "gone");
+  const args = [join(ROOT, "dist/cli/main.js"), "manifests", "pods.mjs", "-n", "ops", "--image", "example.com/pods:1"];
+  const { code, stdout, stderr } = await start(process.execPath, args, await linkedProject({ "pods.mjs": OPERATOR }))
+    .ended;
+  expect({ code, stderr }).toEqual({ code: 0, stderr: "loading\n" });
+
+  const { image, args: flags = [], ports, volumeMounts } = containerIn(stdout);
+  expect(image).toBe("example.com/pods:1");
+  const run = runCommand();
+  expect(run.parseOptions(flags)).toEqual({ operands: [], unknown: [] });
+  expect(toDeploymentOptions(run.opts(), {})).toEqual({
+    leaderElection: { namespace: "ops" },
+    http: { host: "0.0.0.0", port: ports?.[0]?.containerPort },
+    webhookServer: { host: "0.0.0.0", port: ports?.[1]?.containerPort, certificates: volumeMounts?.[1]?.mountPath },
+  });
+});
+
+test.each([
+  ["--only", "crds,roles"],
+  ["--for", "all"],
+  ["--namespace", ""],
+  ["--image", "a b"],
+  ["--replicas", "-1"],
+  ["--memory-limit", "512m"],
+  ["--webhook-url", "http://example.com"],
+])("%s %j is refused", async (flag, value) => {
+  await expect(inProcess("operator.ts", `${flag}=${value}`)).rejects.toThrow(new RegExp(`${flag} .* is invalid`));
+});
+
+test("a shipped operator's own flags carry over as they were typed", async () => {
+  const own = ["--seed-namespaces", "a,b", "--fleet"];
+  const { command } = containerIn(await inProcess("managed-resources", ...own, "--image", "example.com/espalier:1"));
+  expect(command).toEqual(["espalier", "run", "managed-resources", "--seed-namespaces=a,b", "--fleet"]);
+});
+
+test("no shipped operator has a flag that this command would take for its own", () => {
+  const command = manifestsCommand();
+  const flagsOf = ({ options }: Command) => options.flatMap(({ long, short }) => [long, short]).filter(Boolean);
+  expect(command.commands.flatMap(flagsOf).filter((flag) => flagsOf(command).includes(flag))).toEqual([]);
+});
