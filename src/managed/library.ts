@@ -15,7 +15,7 @@ const identityOnly = () => ({});
 /** The decoded Secrets of each bundle. A pass that only repairs drift then neither fetches nor parses them. */
 export class Library {
   /** Keeps only the names and versions of Secrets. */
-  readonly secrets;
+  readonly secrets: ReturnType<typeof watch<StoredObject>>;
   readonly #decoded = new Map<string, { readonly versions: string; readonly contents: Contents }>();
 
   constructor(namespace: string | undefined) {
