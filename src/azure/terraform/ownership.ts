@@ -1,0 +1,64 @@
+import type { TerraformResource } from "../../infrastructure/index.ts";
+import { TYPES, nameOf, parseId, resourceId, same } from "../ids.ts";
+import { type Layout, isOwnSubnet } from "../layout.ts";
+import type { Declared } from "./resources.ts";
+
+const ADDRESS_LINK = "azurerm_nat_gateway_public_ip_association";
+
+export function isOwnNat({ group }: Layout, id: string): boolean {
+  return same(id.replace(/-z\d+$/, ""), resourceId(group.id, TYPES.nat, `${group.name}-nat-gateway`));
+}
+
+export function isOwnAddress({ group }: Layout, id: string): boolean {
+  return same(id.replace(/-z\d+-ip$/, "-ip"), resourceId(group.id, TYPES.address, `${group.name}-nat-gateway-ip`));
+}
+
+/** Whether any configuration of this Infrastructure, today's or an earlier one, could have built the resource. */
+export function owns(layout: Layout, { type, attributes }: TerraformResource): boolean {
+  const { id, name, resource_group_name: groupName } = attributes;
+  if (typeof id !== "string") return false;
+  // The provider's upgrades of old states rebuild an id from these.
+  if (typeof name === "string" && !same(name, nameOf(id))) return false;
+  if (typeof groupName === "string" && !same(groupName, parseId(id).group)) return false;
+
+  const { group, vnet } = layout;
+  switch (type) {
+    case "azurerm_resource_group":
+      return same(id, group.id);
+    case "azurerm_virtual_network":
+      return vnet.own && same(id, vnet.id);
+    case "azurerm_route_table":
+      return same(id, layout.routeTable.id);
+    case "azurerm_network_security_group":
+      return same(id, layout.securityGroup.id);
+    case "azurerm_availability_set":
+      return same(id, resourceId(group.id, TYPES.availabilitySet, `${group.name}-avset-workers`));
+    case "azurerm_subnet":
+    case "azurerm_subnet_route_table_association":
+    case "azurerm_subnet_network_security_group_association":
+    case "azurerm_subnet_nat_gateway_association":
+      return same(id, `${vnet.id}/subnets/${nameOf(id)}`) && isOwnSubnet(group.name, nameOf(id));
+    case "azurerm_nat_gateway":
+      return isOwnNat(layout, id);
+    case "azurerm_public_ip":
+      return isOwnAddress(layout, id);
+    case ADDRESS_LINK:
+      // The link is a field of the gateway, whoever's the address is.
+      return isOwnNat(layout, id.split("|")[0] ?? "");
+    default:
+      return false;
+  }
+}
+
+/**
+ * Whether the state's entry would make Terraform destroy something that is still wanted: one that has moved to another
+ * address, where it is imported, or that the user now lists as their own. Links to addresses are numbered, so one whose
+ * number has gone to another address is dropped too, and left to the sweep.
+ */
+export function isMisfiled(declared: readonly Declared[], { address, type, attributes }: TerraformResource): boolean {
+  return declared.some((wanted) => {
+    if (wanted.type !== type) return false;
+    const here = wanted.mode === "resource" && `${type}.${wanted.name}` === address;
+    return same(wanted.id, String(attributes["id"])) ? !here : here && type === ADDRESS_LINK;
+  });
+}

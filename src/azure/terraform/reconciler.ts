@@ -1,0 +1,76 @@
+import {
+  InfrastructureError,
+  type Operation,
+  type Reconciler,
+  type TerraformRunner,
+  hasTerraformState,
+  loadTerraformState,
+  restoreProviderStatus,
+} from "../../infrastructure/index.ts";
+import { messageOf } from "../../support/errors.ts";
+import { errorCodes } from "../error-codes.ts";
+import type { Session } from "../session.ts";
+import { deleteLoadBalancers, deleteOwnSubnets } from "../teardown.ts";
+import { emptyModule, networkModule } from "./module.ts";
+import { sweep } from "./sweep.ts";
+
+/** The strategy that builds the network with Terraform. `open` validates the configuration and reads the credentials. */
+export function terraformReconciler(runner: TerraformRunner, open: () => Promise<Session>): Reconciler {
+  async function reconcile(operation: Operation): Promise<void> {
+    const session = await open();
+    try {
+      await runner.apply(operation, networkModule(session, operation.signal));
+    } catch (failure) {
+      throw operation.type === "Create" ? await afterFailedCreate(operation, session, failure) : failure;
+    }
+    await sweep(session.client, session.layout, operation.signal);
+  }
+
+  return {
+    reconcile,
+
+    async restore(operation) {
+      await restoreProviderStatus(operation);
+      await reconcile(operation);
+    },
+
+    // It does not rely on the state being whole: what Terraform has lost goes by name, or with the group.
+    async delete(operation) {
+      if (!(await hasTerraformState(operation))) return;
+      const { signal } = operation;
+      const session = await open();
+      const { client, layout } = session;
+      const module = emptyModule(session);
+      await loadTerraformState(operation, module);
+
+      const exists = (await client.groups.get(layout.group.id, signal)) !== undefined;
+      if (exists) await deleteLoadBalancers(client, layout.group.id, signal);
+      if (!layout.vnet.own) await deleteOwnSubnets(client, layout.vnet.id, layout.group.name, signal);
+      if (!exists) return;
+      await runner.destroy(operation, module);
+      await client.groups.delete(layout.group.id, signal);
+    },
+  };
+}
+
+/** A new group that Azure has left in a bad state is deleted while it is empty, so that the next attempt starts afresh. */
+async function afterFailedCreate(
+  { signal, log }: Operation,
+  { client, layout }: Session,
+  failure: unknown,
+): Promise<unknown> {
+  const message = messageOf(failure);
+  if (failure instanceof InfrastructureError || !errorCodes(message).includes("ERR_INFRA_DEPENDENCIES")) return failure;
+  const { id } = layout.group;
+  try {
+    if (!(await client.groups.get(id, signal)) || (await client.contents.list(id, signal)).length > 0) return failure;
+    await client.groups.delete(id, signal);
+  } catch (error) {
+    log.warn({ error: messageOf(error) }, "the empty resource group was not deleted");
+    return failure;
+  }
+  return new InfrastructureError(`${message}; the empty resource group was deleted for the next attempt`, {
+    codes: ["ERR_RETRYABLE_INFRA_DEPENDENCIES"],
+    cause: failure,
+  });
+}
