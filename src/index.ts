@@ -39,6 +39,7 @@ export { tokenRenewal } from "./fleet/enrolment/token-renewal.ts";
 export type { Fleet } from "./fleet/fleet.ts";
 export { kubeconfigContexts } from "./fleet/kubeconfig-contexts.ts";
 export { type KubeconfigSecretsOptions, kubeconfigSecrets } from "./fleet/kubeconfig-secrets.ts";
+export { installingCrds } from "./fleet/installing-crds.ts";
 export type { FleetListener } from "./fleet/listeners.ts";
 export type { ClusterSelection } from "./fleet/selection.ts";
 export type { FleetSource, FleetSourceContext, Membership } from "./fleet/source.ts";

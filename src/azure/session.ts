@@ -9,8 +9,9 @@ import { CONFIG_PATH, type Config, parseConfig } from "./config/schema.ts";
 import { type Surroundings, domainCount, isSet, readSurroundings, requireShoot } from "./config/shoot.ts";
 import { BUILT, type Built, builtFrom, readBuilt, updateProblems, zoneProblems } from "./config/update-rules.ts";
 import { type Credentials, readCredentials } from "./credentials.ts";
+import type { Territory } from "./flow/inventory.ts";
 import { readFlowState } from "./flow/state.ts";
-import { TYPES, same } from "./ids.ts";
+import { TYPES, groupId, resourceId, same } from "./ids.ts";
 import { type Domains, type Layout, desiredLayout } from "./layout.ts";
 import { type RecordedStatus, readStatus } from "./status.ts";
 import type { Strategy } from "./strategy.ts";
@@ -64,26 +65,34 @@ export async function openSession(operation: Opener, strategy: Strategy, connect
   const input = { subscription: access.credentials.subscriptionID, region: spec.region, base, domains };
 
   let migratedZone = knownMigratedZone(operation, config, status, built);
-  if (
-    migratedZone === undefined &&
-    config.networks.zones?.length &&
-    built?.subnets.some(({ zone }) => zone === undefined)
-  ) {
-    // Another controller built the single subnet, so only Azure knows its range.
-    const single = await access.client.subnets.get(
-      `${desiredLayout(config, input).vnet.id}/subnets/${base}-nodes`,
-      operation.signal,
-    );
+  const { zones = [] } = config.networks;
+  const mayHaveSingle = built?.subnets.some(({ zone }) => zone === undefined) ?? true;
+  if (migratedZone === undefined && zones.length > 0 && mayHaveSingle) {
+    // With no record of the single subnet's range, only Azure knows which zone takes it over.
+    const id = `${desiredLayout(config, input).vnet.id}/subnets/${base}-nodes`;
+    const single = await access.client.subnets.get(id, operation.signal);
     const cidr = single?.addressPrefix ?? single?.addressPrefixes?.[0];
-    const problems = deleting ? [] : [...updateProblems(config, { ...built, subnets: [{ cidr }] })];
+    const problems = built && !deleting ? [...updateProblems(config, { ...built, subnets: [{ cidr }] })] : [];
     if (problems.length > 0) throw refuse(CONFIG_PATH, problems);
-    migratedZone = config.networks.zones.find((zone) => zone.cidr === cidr)?.name;
+    migratedZone = zones.find((zone) => zone.cidr === cidr)?.name;
   }
   return { ...access, config, layout: desiredLayout(config, { ...input, migratedZone }) };
 }
 
+/** Where a delete looks. What was built counts, as the configuration may since have become invalid. */
+export function territoryOf(subject: Subject, subscription: string): Territory {
+  const { metadata, spec, status } = subject.infrastructure;
+  const base = baseName(subject);
+  const built = readBuilt(metadata.annotations?.[BUILT], readStatus(status?.providerStatus));
+  const { name = base, resourceGroup = base } = (built ?? builtFrom(parseConfig(spec.providerConfig))).vnet;
+  return {
+    group: groupId(subscription, base),
+    vnet: resourceId(groupId(subscription, resourceGroup), TYPES.vnet, name),
+  };
+}
+
 /** The flow stays in the resource group that it has reported. */
-export function baseName({ infrastructure: { metadata, status } }: Subject): string {
+function baseName({ infrastructure: { metadata, status } }: Subject): string {
   return readStatus(status?.providerStatus).resourceGroup?.name || metadata.namespace;
 }
 

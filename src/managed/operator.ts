@@ -1,6 +1,5 @@
-import { type Cluster, type FleetSource, Manager, type ManagerOptions, staticFleet } from "../index.ts";
-import { ConfigMap, CustomResourceDefinition, Namespace, Secret } from "../kinds/index.ts";
-import { pause } from "../support/wait.ts";
+import { type Cluster, type FleetSource, Manager, type ManagerOptions, installingCrds, staticFleet } from "../index.ts";
+import { ConfigMap, Namespace, Secret } from "../kinds/index.ts";
 import type { MarkOptions } from "./applier.ts";
 import { WriteTally } from "./apply.ts";
 import { collect, type CollectorOptions } from "./collector.ts";
@@ -12,7 +11,6 @@ import { ManagedResource } from "./managed-resource.ts";
 import { DEFAULT_CLASS } from "./names.ts";
 import { Pass, type Shop } from "./pass.ts";
 import { place, type Routes } from "./placement.ts";
-import { isApiError } from "./target.ts";
 
 export interface ManagedResourcesOptions extends Omit<ManagerOptions, "name" | "fleet">, MarkOptions {
   /** Default: `managed-resources`, followed by the class unless that is the default. It names the Leases. */
@@ -52,7 +50,11 @@ export function managedResources(options: ManagedResourcesOptions): Manager {
   const source = fleet ?? staticFleet([target]);
   const suffix = served === DEFAULT_CLASS || served === "*" ? "" : `-${served.toLowerCase().replaceAll("_", "-")}`;
   const name = options.name ?? `managed-resources${suffix}`;
-  const manager = new Manager({ ...options, name, fleet: options.installCrds ? afterInstalling(source) : source });
+  const manager = new Manager({
+    ...options,
+    name,
+    fleet: options.installCrds ? installingCrds([ManagedResource], source) : source,
+  });
   const routes: Routes = { served, seedNamespaces, home: cluster.name, target: fleet ? undefined : target.name };
   const shop: Shop = {
     routes,
@@ -112,25 +114,4 @@ export function managedResources(options: ManagedResourcesOptions): Manager {
     });
   }
   return manager;
-}
-
-/** No watch starts before the fleet has loaded, so that is the moment to create the CRD. */
-function afterInstalling(source: FleetSource): FleetSource {
-  return {
-    permissions: [...(source.permissions ?? []), { kind: CustomResourceDefinition, verbs: ["create"] }],
-    busy: () => source.busy?.() ?? false,
-    async run(context) {
-      const { home, signal, log } = context;
-      const isServed = async () => signal.aborted || (await home.live.scopeOf(ManagedResource)) !== undefined;
-      if (!(await isServed())) {
-        // A create cannot overwrite the CRD of Gardener, or of another replica.
-        await home.live.create(ManagedResource.crd()).then(
-          () => log.info("the CRD of ManagedResource is installed"),
-          (error: unknown) => (isApiError(error, 409) ? undefined : Promise.reject(error)),
-        );
-        for (let tries = 0; tries < 100 && !(await isServed()); tries++) await pause(100, signal);
-      }
-      if (!signal.aborted) await source.run(context);
-    },
-  };
 }

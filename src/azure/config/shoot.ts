@@ -47,7 +47,7 @@ export function readSurroundings({ cluster }: Pick<Subject, "cluster">): Surroun
 
 /** Without a Shoot, the ranges that the network must hold and avoid are unknown. */
 export function requireShoot({ cluster }: Pick<Subject, "cluster">): void {
-  if (Object.keys(cluster.spec.shoot ?? {}).length > 0) return;
+  if (Object.keys(cluster.spec?.shoot ?? {}).length > 0) return;
   throw configurationProblem(`Cluster "${cluster.metadata.name}": spec.shoot: is required`);
 }
 

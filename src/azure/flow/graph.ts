@@ -1,0 +1,128 @@
+import { Flow, type Task, type TaskContext } from "../../flow/index.ts";
+import type { Operation } from "../../infrastructure/index.ts";
+import { MIGRATED_ZONE } from "../api.ts";
+import type { AzureClient } from "../client/client.ts";
+import { TYPES, isWithin, nameOf } from "../ids.ts";
+import type { Layout } from "../layout.ts";
+import { egressCIDRs, providerStatus } from "../status.ts";
+import { deleteLoadBalancers, deleteOwnSubnets } from "../teardown.ts";
+import type { Work } from "./converge.ts";
+import { ensureAvailabilitySet, ensureExists, ensureGroup, ensureVnet, readIdentity } from "./foundations.ts";
+import { Inventory, type Territory } from "./inventory.ts";
+import { ensureAddresses, ensureNats } from "./outbound.ts";
+import { readFlowState } from "./state.ts";
+import { ensureSubnets } from "./subnets.ts";
+
+const SHORT = 2 * 60_000;
+const LONG = 4 * 60_000;
+
+/** The part of an operation that the graphs need, which has nothing of Kubernetes' client. */
+export type Journal = Pick<Operation, "infrastructure" | "log" | "signal" | "patchStatus" | "progress">;
+
+/** Makes Azure match the layout. `inherited` says that Terraform may have built some of it, which is adopted by name. */
+export async function buildNetwork(
+  journal: Journal,
+  client: AzureClient,
+  layout: Layout,
+  inherited = false,
+): Promise<void> {
+  const inventory = new Inventory(readFlowState(journal.infrastructure.status?.state), {
+    group: layout.group.id,
+    vnet: layout.vnet.id,
+  });
+  if (inherited) inventory.note("resources_exist", "true");
+  inventory.note(MIGRATED_ZONE, layout.subnets.find(({ migrated }) => migrated)?.zone);
+  if (!layout.identity)
+    for (const key of ["managed_identity_id", "managed_identity_client_id"] as const) inventory.note(key, undefined);
+  const save = () => journal.patchStatus({ state: inventory.toState() });
+  await save();
+
+  const flow = new Flow("reconcile");
+  const step = <T>(timeout: number, after: Record<string, Task>, run: (work: Work) => Promise<T>) => ({
+    timeout,
+    after,
+    run: (_: unknown, { signal }: TaskContext) => run({ client, layout, inventory, log: journal.log, signal }),
+  });
+  const group = flow.task(
+    "resource group",
+    step(SHORT, {}, (work) => ensureGroup(work, save)),
+  );
+  const identity = flow.task("identity", { ...step(SHORT, {}, readIdentity), skip: !layout.identity });
+  flow.task("availability set", { ...step(SHORT, { group }, ensureAvailabilitySet), skip: !layout.availabilitySet });
+  const vnet = flow.task("VNet", step(SHORT, { group }, ensureVnet));
+  const table = flow.task(
+    "route table",
+    step(SHORT, { group }, (work) => ensureExists(work, client.routeTables, layout.routeTable)),
+  );
+  const rules = flow.task(
+    "security group",
+    step(SHORT, { group }, (work) => ensureExists(work, client.securityGroups, layout.securityGroup)),
+  );
+  const addresses = flow.task("public IPs", step(LONG, { group }, ensureAddresses));
+  const nats = flow.task("NAT gateways", step(LONG, { group, addresses }, ensureNats));
+  const subnets = flow.task("subnets", step(LONG, { vnet, table, rules, nats }, ensureSubnets));
+
+  const results = await run(flow, journal, inventory);
+  await journal.patchStatus({
+    providerStatus: providerStatus(layout, {
+      identityClientID: results.get(identity),
+      foreignNats: results.get(subnets),
+    }),
+    egressCIDRs: egressCIDRs(results.get(addresses)),
+  });
+}
+
+/** Deletes the resource group with all that it holds, and before that our subnets in a VNet of the user's. */
+export async function deleteNetwork(journal: Journal, client: AzureClient, territory: Territory): Promise<void> {
+  const { group, vnet } = territory;
+  const inventory = new Inventory(readFlowState(journal.infrastructure.status?.state), territory);
+  // The user may keep a VNet of any name in our group, and it goes with the group.
+  const skip = isWithin(vnet, group);
+
+  const flow = new Flow("delete");
+  const balancers = flow.task("load balancers", {
+    skip,
+    timeout: LONG,
+    run: (_, { signal }) => deleteLoadBalancers(client, group, signal),
+  });
+  const subnets = flow.task("subnets", {
+    skip,
+    after: { balancers },
+    timeout: LONG,
+    async run(_, { signal }) {
+      await deleteOwnSubnets(client, vnet, nameOf(group), signal);
+      inventory.replace(TYPES.subnet, []);
+    },
+  });
+  flow.task("resource group", {
+    after: { subnets },
+    timeout: LONG,
+    async run(_, { signal }) {
+      await client.groups.delete(group, signal);
+      inventory.drop(group);
+      inventory.note("resources_exist", undefined);
+      journal.log.info({ id: group }, "deleted in Azure");
+    },
+  });
+  await run(flow, journal, inventory);
+}
+
+/** Saves the state after each task, without holding up the next, and once more however the run ends. */
+async function run(flow: Flow, { signal, patchStatus, progress }: Journal, inventory: Inventory) {
+  const save = () => patchStatus({ state: inventory.toState() });
+  const results = await flow
+    .run({
+      signal,
+      async onProgress({ percent, running }) {
+        await save();
+        if (running.length > 0) await progress(percent, `working on: ${running.join(", ")}`);
+      },
+    })
+    .catch(async (error: unknown) => {
+      // The first failure is the one to report.
+      await save().catch(() => {});
+      throw error;
+    });
+  await save();
+  return results;
+}

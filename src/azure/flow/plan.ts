@@ -1,0 +1,105 @@
+import { isDeepStrictEqual } from "node:util";
+import type { Logger } from "../../index.ts";
+import type { OperationSecret, Subject } from "../../infrastructure/index.ts";
+import type { AzureClient, Collection, Listable } from "../client/client.ts";
+import { type Connection, openSession } from "../session.ts";
+import { buildNetwork } from "./graph.ts";
+
+export interface PlannedChange {
+  readonly action: "create" | "change" | "replace" | "delete";
+  readonly id: string;
+  /** Of a change, the settings that differ. */
+  readonly fields: readonly { readonly name: string; readonly from: unknown; readonly to: unknown }[];
+}
+
+/** What a resource was, and what the run has made of it. */
+interface Draft {
+  readonly id: string;
+  readonly before: object | undefined;
+  after: object | undefined;
+  deleted: boolean;
+}
+
+const silent: Logger = { debug() {}, info() {}, warn() {}, error() {}, child: () => silent };
+
+/** Runs the flow itself, on a client that keeps its writes in memory. So a plan cannot differ from a run. */
+export async function planFlow(
+  subject: Subject,
+  secret: OperationSecret,
+  connection: Connection,
+  signal: AbortSignal,
+): Promise<PlannedChange[]> {
+  const gate = () => {
+    throw new Error("a plan writes nothing");
+  };
+  const { client, layout } = await openSession(
+    { ...subject, signal, gate, conceal() {}, secret: async () => secret },
+    "flow",
+    connection,
+  );
+  const drafts = new Map<string, Draft>();
+  const nothing = async () => {};
+  await buildNetwork(
+    { ...subject, signal, log: silent, patchStatus: nothing, progress: nothing },
+    drafting(client, drafts),
+    layout,
+  );
+  return [...drafts.values()].flatMap(changeOf).sort((a, b) => (a.id < b.id ? -1 : 1));
+}
+
+function drafting(client: AzureClient, drafts: Map<string, Draft>): AzureClient {
+  function overlay<T extends object>(real: Collection<T>): Collection<T> {
+    async function draftOf(id: string, signal: AbortSignal): Promise<Draft> {
+      const draft = drafts.get(id.toLowerCase()) ?? {
+        id,
+        before: await real.get(id, signal),
+        after: undefined,
+        deleted: false,
+      };
+      drafts.set(id.toLowerCase(), draft);
+      return draft;
+    }
+    return {
+      async get(id, signal) {
+        const draft = drafts.get(id.toLowerCase());
+        return draft ? (draft.after as T | undefined) : real.get(id, signal);
+      },
+      put: async (id, body, signal) => ((await draftOf(id, signal)).after = body),
+      async delete(id, signal) {
+        Object.assign(await draftOf(id, signal), { after: undefined, deleted: true });
+      },
+    };
+  }
+  // The flow lists each type before it creates or deletes any, so a list needs no overlay.
+  const listed = <T extends object>(real: Collection<T> & Listable<T>) => ({
+    ...overlay(real),
+    list: real.list.bind(real),
+  });
+  return {
+    ...client,
+    groups: overlay(client.groups),
+    vnets: overlay(client.vnets),
+    routeTables: overlay(client.routeTables),
+    securityGroups: overlay(client.securityGroups),
+    availabilitySets: overlay(client.availabilitySets),
+    subnets: listed(client.subnets),
+    addresses: listed(client.addresses),
+    nats: listed(client.nats),
+  };
+}
+
+function changeOf({ id, before, after, deleted }: Draft): PlannedChange[] {
+  const change = { id, fields: [] };
+  if (!before) return after ? [{ ...change, action: "create" }] : [];
+  if (!after || deleted) return [{ ...change, action: after ? "replace" : "delete" }];
+  const [old, now] = [
+    new Map<string, unknown>(Object.entries(before)),
+    new Map<string, unknown>(Object.entries(after)),
+  ];
+  const names = [...new Set([...old.keys(), ...now.keys()])].filter(
+    (name) => !isDeepStrictEqual(old.get(name), now.get(name)),
+  );
+  return [
+    { ...change, action: "change", fields: names.map((name) => ({ name, from: old.get(name), to: now.get(name) })) },
+  ];
+}
