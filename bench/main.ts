@@ -4,11 +4,13 @@ import { messageOf } from "../src/support/errors.ts";
 import { compileContenders } from "./compile.ts";
 import { formatReport } from "./report.ts";
 import type { Workload } from "./workload.ts";
+import { azure } from "./workloads/azure.ts";
+import { bundle } from "./workloads/bundle.ts";
 import { converge } from "./workloads/converge.ts";
 import { fleet } from "./workloads/fleet.ts";
 import { takeover } from "./workloads/takeover.ts";
 
-const WORKLOADS: Readonly<Record<string, Workload>> = { converge, takeover, fleet };
+const WORKLOADS: Readonly<Record<string, Workload>> = { converge, takeover, fleet, bundle, azure };
 
 interface Options {
   readonly objects?: number;

@@ -1,5 +1,11 @@
 export { type AzureClient, AzureError, type ClientFactory, type ClientRequest } from "./client/client.ts";
 export { type SdkClientOptions, sdkClients } from "./client/sdk.ts";
 export type { InfrastructureConfig } from "./config/schema.ts";
+export {
+  type AzureOptions,
+  type InfrastructureOperatorOptions,
+  azureInfrastructure,
+  infrastructureOperator,
+} from "./controller.ts";
 export type { InfrastructureStatus } from "./status.ts";
 export { type Strategy, selectStrategy } from "./strategy.ts";

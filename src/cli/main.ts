@@ -6,6 +6,7 @@ import { bundleCommand } from "./bundle.ts";
 import { clusterCommand } from "./cluster.ts";
 import { devCommand } from "./dev.ts";
 import { genCommand } from "./gen.ts";
+import { infraCommand } from "./infra.ts";
 import { initCommand } from "./init.ts";
 import { manifestsCommand } from "./manifests.ts";
 import { runCommand } from "./run.ts";
@@ -21,6 +22,7 @@ const program = new Command("espalier")
   .addCommand(manifestsCommand())
   .addCommand(clusterCommand())
   .addCommand(bundleCommand())
+  .addCommand(infraCommand())
   .addCommand(devCommand());
 
 try {

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import type { Cluster } from "../cluster/cluster.ts";
 import type { Manager } from "../manager/manager.ts";
+import { infrastructureOperator } from "./infrastructure.ts";
 import { managedResourcesOperator } from "./managed-resources.ts";
 
 /** Builds the manager of an operator that comes with Espalier. */
@@ -16,7 +17,7 @@ export interface ShippedOperator {
   build(cluster: Cluster, command: Command): Promise<Manager>;
 }
 
-const SHIPPED: readonly ShippedOperator[] = [managedResourcesOperator];
+const SHIPPED: readonly ShippedOperator[] = [managedResourcesOperator, infrastructureOperator];
 
 /**
  * Makes a command act on a module, or on a shipped operator by name. The action gets the command that was chosen, whose

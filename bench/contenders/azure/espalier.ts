@@ -1,0 +1,21 @@
+// `espalier run infrastructure` loads the SDK before it starts, too.
+import "@azure/arm-network";
+import "@azure/arm-resources";
+import "@azure/identity";
+import { Cluster } from "espalier";
+import { type AzureOptions, infrastructureOperator } from "espalier/azure";
+import { type Job, onStop, readJob } from "../protocol.ts";
+
+export interface AzureJob extends Job {
+  readonly azure: Pick<AzureOptions, "endpoint" | "ca" | "terraform" | "class">;
+}
+
+const job = readJob() as AzureJob;
+const cluster = await Cluster.connect({ kubeconfig: job.kubeconfig });
+const manager = infrastructureOperator({ ...job.azure, cluster });
+
+const stop = new AbortController();
+onStop(() => stop.abort());
+void manager.ready.then(() => console.log("ready"));
+await manager.run({ signal: stop.signal });
+await cluster.close();

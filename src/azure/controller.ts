@@ -1,0 +1,98 @@
+import { Manager, type ManagerOptions, installingCrds } from "../index.ts";
+import {
+  Infrastructure,
+  type InfrastructureOptions,
+  type Operation,
+  type Reconciler,
+  ShootCluster,
+  type StrategySelector,
+  type TerraformOptions,
+  TerraformRunner,
+  infrastructureController,
+} from "../infrastructure/index.ts";
+import type { ClientFactory } from "./client/client.ts";
+import { type SdkClientOptions, sdkClients } from "./client/sdk.ts";
+import { errorCodes } from "./error-codes.ts";
+import { flowReconciler } from "./flow/reconciler.ts";
+import { type Session, openSession, recordBuilt } from "./session.ts";
+import { type Strategy, selectStrategy } from "./strategy.ts";
+import { terraformReconciler } from "./terraform/reconciler.ts";
+
+export interface AzureOptions
+  extends SdkClientOptions, Omit<InfrastructureOptions<Strategy>, "type" | "select" | "reconciler" | "errorCodes"> {
+  /** Makes the client for each operation. Default: `sdkClients`, with the options above. */
+  readonly clients?: ClientFactory | undefined;
+  /** Default: `selectStrategy`. A replacement must keep flow state with the flow. */
+  readonly select?: StrategySelector<Strategy> | undefined;
+  /** Default: `tofu` or `terraform` on the PATH, four runs at once. */
+  readonly terraform?: TerraformOptions | undefined;
+}
+
+/** Adds the controller for Infrastructures of the type `azure`. */
+export function azureInfrastructure(manager: Manager, options: AzureOptions = {}): void {
+  const {
+    endpoint,
+    ca,
+    retryDelay,
+    clients = sdkClients({ endpoint, ca, retryDelay }),
+    select = selectStrategy,
+    terraform,
+    ...rest
+  } = options;
+  const connection = { clients, endpoint: endpoint && URL.parse(endpoint)?.origin, ca };
+  const runner = new TerraformRunner(terraform);
+
+  function reconciler(strategy: Strategy, operation: Operation): Reconciler {
+    // Opened on demand, so that an object that never built anything can be deleted whatever is wrong with it.
+    let session: Promise<Session> | undefined;
+    const open = () => (session ??= openSession(operation, strategy, connection));
+    const chosen = strategy === "flow" ? flowReconciler(connection, open) : terraformReconciler(runner, open);
+    const recording = (method: "reconcile" | "restore") => async () => {
+      await chosen[method](operation);
+      await recordBuilt(operation, await open());
+    };
+    return { reconcile: recording("reconcile"), restore: recording("restore"), delete: () => chosen.delete(operation) };
+  }
+
+  infrastructureController(manager, { ...rest, type: "azure", select, reconciler, errorCodes });
+}
+
+export interface InfrastructureOperatorOptions
+  extends
+    Omit<ManagerOptions, "name" | "fleet" | "crds" | "webhookServer">,
+    Omit<AzureOptions, "name" | "clusters" | "signal"> {
+  /** Default: `infrastructure`, followed by the class unless that is `shoot`. It names the Leases. */
+  readonly name?: string | undefined;
+  /** Creates the CRDs of Infrastructure and Cluster at start, if there are none. Default: false. */
+  readonly installCrds?: boolean | undefined;
+}
+
+/** The operator behind `espalier run infrastructure`. It does no I/O until it runs. */
+export function infrastructureOperator(options: InfrastructureOperatorOptions): Manager {
+  // The longer stop gives Terraform time to end, and its state time to be saved.
+  const {
+    name,
+    cluster,
+    log,
+    leaderElection,
+    sharding,
+    http,
+    shutdownTimeout = 20_000,
+    installCrds,
+    ...azure
+  } = options;
+  const crds = [Infrastructure, ShootCluster];
+  const manager = new Manager({
+    name: name ?? (azure.class && azure.class !== "shoot" ? `infrastructure-${azure.class}` : "infrastructure"),
+    fleet: installCrds ? installingCrds(crds) : undefined,
+    cluster,
+    log,
+    leaderElection,
+    sharding,
+    http,
+    shutdownTimeout,
+    crds,
+  });
+  azureInfrastructure(manager, azure);
+  return manager;
+}

@@ -1,0 +1,70 @@
+import { Command, InvalidArgumentError } from "commander";
+import { messageOf } from "../support/errors.ts";
+import { type AzureFlags, loadAzure, withAzureFlags } from "./azure-flags.ts";
+import { parseName, parseNamespace, parseText } from "./cluster-flags.ts";
+import type { ShippedOperator } from "./operators.ts";
+
+interface Flags extends AzureFlags {
+  readonly class?: string;
+  readonly sourceNamespace?: string;
+  readonly installCrds?: boolean;
+  readonly ignoreOperationAnnotation?: boolean;
+  readonly allowForeignSecrets?: boolean;
+  readonly concurrency?: number;
+  readonly terraformBinary?: string;
+  readonly terraformPluginDir?: string;
+  readonly terraformConcurrency?: number;
+}
+
+export const infrastructureOperator: ShippedOperator = {
+  example: "--install-crds --leader-election-namespace garden",
+
+  command: () =>
+    withAzureFlags(new Command("infrastructure"))
+      .description("build the Azure networks that Infrastructures describe, by task graph or by Terraform")
+      .option("--class <name>", "the class to serve (default: shoot)", parseName)
+      .option("--source-namespace <name>", "serve the Infrastructures of this namespace alone", parseNamespace)
+      .option("--install-crds", "create the CRDs of Infrastructure and Cluster if there are none")
+      .option("--ignore-operation-annotation", "also act on each change of a spec or a Cluster, and at start")
+      .option("--allow-foreign-secrets", "let secretRef name another namespace")
+      .option("--concurrency <count>", "operations at once (default: 100)", parsePositive)
+      .option("--terraform-binary <file>", "default: tofu, or else terraform, on the PATH", parseText)
+      .option("--terraform-plugin-dir <folder>", "a mirror that holds the azurerm provider", parseText)
+      .option("--terraform-concurrency <count>", "Terraform runs at once (default: 4)", parsePositive),
+
+  async build(cluster, command) {
+    const {
+      azureEndpoint,
+      azureCa: _,
+      sourceNamespace: namespace,
+      terraformBinary: binary,
+      terraformPluginDir: pluginDir,
+      terraformConcurrency: concurrency,
+      ...flags
+    } = command.opts<Flags>();
+    const azure = await import("../azure/index.ts");
+    const options = {
+      ...flags,
+      cluster,
+      namespace,
+      endpoint: azureEndpoint,
+      terraform: { binary, pluginDir, concurrency },
+    };
+    // The files and programs are those of the Pod, not of the machine that prints its manifests.
+    if (command.parent?.name() !== "run") return azure.infrastructureOperator(options);
+
+    const manager = azure.infrastructureOperator({ ...options, ...(await loadAzure(command.opts<Flags>())) });
+    const { TerraformRunner } = await import("../infrastructure/index.ts");
+    const { AZURERM } = await import("../azure/terraform/module.ts");
+    await new TerraformRunner(options.terraform).check([AZURERM]).catch((error: unknown) => {
+      if (binary ?? pluginDir) throw error;
+      console.error(`espalier: only Infrastructures that use the flow will succeed: ${messageOf(error)}`);
+    });
+    return manager;
+  },
+};
+
+function parsePositive(text: string): number {
+  if (/^[1-9]\d{0,3}$/.test(text)) return Number(text);
+  throw new InvalidArgumentError("Give a whole number from 1 to 9999.");
+}
