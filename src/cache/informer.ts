@@ -177,7 +177,7 @@ export class Informer {
       this.overlay.version = version;
       return this.#tidy();
     }
-    const entry = type === "DELETED" ? undefined : this.#entry(object);
+    const entry = type === "DELETED" ? undefined : (this.overlay.knownAt(object.metadata) ?? this.#entry(object));
     const old = this.overlay.observe(object.metadata, entry, version);
     const labels = entry && (object.metadata.labels ?? {});
     tellSiblings(this, this.#siblings.informers, { key: object.metadata, entry, version, labels });

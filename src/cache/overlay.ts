@@ -104,6 +104,13 @@ export class Overlay {
     return unmarked.concat([...this.#marks.values()].flatMap((mark) => mark.watched ?? []));
   }
 
+  /** What a reply has told of this very version. Keeping that, and not its echo, spares a second copy. */
+  knownAt(metadata: StoredObject["metadata"]): StoredObject | undefined {
+    const news = this.#markOf(metadata)?.news;
+    const object = news?.type === "known" ? news.object : undefined;
+    return object?.metadata.resourceVersion === metadata.resourceVersion ? object : undefined;
+  }
+
   isSure(key: ObjectKey): boolean {
     const mark = this.#doubted.size > 0 ? this.#markOf(key) : undefined;
     return !mark || !this.#doubted.has(mark) || this.#passed(mark.news);

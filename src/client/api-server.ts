@@ -144,11 +144,12 @@ export class ApiServer {
 function toRequest({ method, target, query, body, contentType, accept }: Call, caller: Caller): Request {
   const headers: Record<string, string> = { accept: accept ?? JSON_TYPE };
   if (body !== undefined) headers["content-type"] = contentType ?? JSON_TYPE;
+  const text = body === undefined ? undefined : JSON.stringify(body);
   return {
     method,
     path: (typeof target === "string" ? target : pathOf(target)) + formatQuery(query),
     headers,
-    body: body === undefined ? undefined : JSON.stringify(body).replace(NOT_PLAIN_IN_YAML, escapeCharacter),
+    body: contentType?.endsWith("yaml") ? text?.replace(NOT_PLAIN_IN_YAML, escapeCharacter) : text,
     timeout: caller.timeout ?? DEFAULT_TIMEOUT,
     signal: caller.signal,
     beforeSend: method === "GET" ? undefined : caller.gate,

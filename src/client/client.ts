@@ -203,6 +203,11 @@ export class Client {
     return this.#sender.scope.log;
   }
 
+  /** @internal */
+  get debugLog(): Logger | undefined {
+    return this.#sender.scope.terse ? undefined : this.log;
+  }
+
   async #target(object: KubeObject, options: UpdateOptions) {
     return targetOf(await this.resolve(object, options), object.metadata, options.subresource);
   }

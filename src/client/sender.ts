@@ -12,6 +12,8 @@ import { outcomeOfError, outcomeOfReply } from "./write-outcome.ts";
 export interface ClientScope extends Caller {
   readonly fieldManager?: string | undefined;
   readonly author?: Author | undefined;
+  /** Whether the log drops debug lines. Asking this spares making a log for each run. */
+  readonly terse?: boolean | undefined;
 }
 
 /** Sends a client's calls within its scope, and tells the cache what became of each write. */

@@ -33,6 +33,10 @@ export class Run implements ClientScope {
     return (this.#log ??= this.#parentLog.child({ key: this.author.key }));
   }
 
+  get terse(): boolean {
+    return this.#parentLog.isLevelEnabled?.("debug") === false;
+  }
+
   readonly gate = (): void => {
     this.signal.throwIfAborted();
     if (this.#ended)

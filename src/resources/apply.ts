@@ -134,7 +134,7 @@ async function converge(
     if (!plainlyMatches(stored, desired)) new NoOp(client, fieldManager, stored, desired).remember();
     return afterWrite(existing, stored);
   });
-  if (!dryRun) logWrite(client.log, "debug", result.outcome, draft);
+  if (!dryRun) logWrite(client.debugLog, "debug", result.outcome, draft);
   return result;
 }
 

@@ -9,5 +9,6 @@ export interface Logger {
   info: LogMethod;
   warn: LogMethod;
   error: LogMethod;
+  isLevelEnabled?(level: string): boolean;
   child(fields: Record<string, unknown>): Logger;
 }
