@@ -85,7 +85,8 @@ async function build(cluster: ClusterEntry, user: UserEntry, origin: string): Pr
     const proxy = proxyFor(address, cluster["proxy-url"], process.env);
     return {
       ...address,
-      server: url.origin + url.pathname.replace(/\/+$/, ""),
+      // Without the look-behind, each slash of a long run would start a search of its own.
+      server: url.origin + url.pathname.replace(/(?<!\/)\/+$/, ""),
       ca,
       serverName: cluster["tls-server-name"],
       insecure,

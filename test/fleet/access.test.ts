@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { loginIn } from "../../src/fleet/access.ts";
+import { loginIn, vet } from "../../src/fleet/access.ts";
 import { type Allowance, kubeconfigSecrets } from "../../src/index.ts";
 import { Namespace, Secret } from "../../src/kinds/index.ts";
 import { workspace } from "../harness/operator.ts";
@@ -105,4 +105,10 @@ test("a kubeconfig of very many items is refused unparsed, and one with a long c
   const server = "https://127.0.0.1";
   const login = await loginIn(kubeconfigOf({ server, ca: "c".repeat(600_000), token: "t" }), "value");
   expect(login.cluster.server).toBe(server);
+});
+
+test("a server's path that fills a Secret with slashes does not hold up the process", async () => {
+  const server = `https://127.0.0.1${"/".repeat(900_000)}a`;
+  const { endpoint } = await vet({ cluster: { server: `${server}//` }, user: { token: "x" } }, []);
+  expect(endpoint.server.length).toBe(server.length);
 });
