@@ -25,6 +25,7 @@ const MOST_TOKENS = 1_000_000;
 /** How much aliases may add to a text, in characters and values. A few lines of them can otherwise fill the heap. */
 const LARGEST_EXPANSION = LARGEST_YAML;
 const DEEPEST_NESTING = 200;
+const TOO_DEEP = `values are nested more than ${DEEPEST_NESTING} deep`;
 
 type Complaint = (offset: number, problem: string) => Error;
 
@@ -41,7 +42,7 @@ const PROBLEMS: Partial<Record<ErrorCode, string>> = {
   BLOCK_AS_IMPLICIT_KEY: 'the indentation is uneven, or a value that holds ": " lacks quotes',
   MISSING_CHAR: "a quote, colon, comma, dash or space is missing",
   MULTILINE_IMPLICIT_KEY: "a key lacks its colon, or a long value was broken across lines",
-  RESOURCE_EXHAUSTION: `values are nested more than ${DEEPEST_NESTING} deep`,
+  RESOURCE_EXHAUSTION: TOO_DEEP,
   TAB_AS_INDENT: "it is indented with a tab; use spaces",
 };
 
@@ -108,7 +109,7 @@ function* compose(
   const invalid: Complaint = (offset, problem) =>
     new ManifestError(`${source} is not valid YAML at line ${lineAt(offset)}: ${problem}`, source, lineAt(offset));
   const composer = new Composer({ schema: "failsafe", uniqueKeys: false });
-  for (const { contents, errors } of composer.compose(tokensOf(text, source), true, text.length)) {
+  for (const { contents, errors } of composer.compose(tokensOf(text, source, invalid), true, text.length)) {
     const converter = new Converter(invalid, budget);
     let value: unknown;
     try {
@@ -128,7 +129,7 @@ function* compose(
 }
 
 /** Parses a document at a time, so that only one syntax tree is in memory. */
-function* tokensOf(text: string, source: string): Generator<CST.Token> {
+function* tokensOf(text: string, source: string, invalid: Complaint): Generator<CST.Token> {
   const parser = new Parser();
   let count = 0;
   for (const lexeme of new Lexer().lex(text)) {
@@ -138,7 +139,11 @@ function* tokensOf(text: string, source: string): Generator<CST.Token> {
     for (const token of parser.next(lexeme)) {
       count = 0;
       yield token;
+      // Only the first is reported, and the composer would keep an Error for each of millions.
+      if (token.type === "error") return;
     }
+    // The parser closes levels by recursion, so it must not get as far as the converter's exact check.
+    if (parser.stack.length > 2 * DEEPEST_NESTING) throw invalid(parser.offset, TOO_DEEP);
   }
   yield* parser.end();
 }
@@ -224,7 +229,7 @@ class Converter {
   }
 
   #checkDepth(depth: number, offset: number): void {
-    if (depth > DEEPEST_NESTING) throw this.#invalid(offset, `values are nested more than ${DEEPEST_NESTING} deep`);
+    if (depth > DEEPEST_NESTING) throw this.#invalid(offset, TOO_DEEP);
   }
 }
 

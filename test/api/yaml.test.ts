@@ -82,6 +82,8 @@ test.each([
   ["infinity", "hunter2: .inf", /line 1: JSON cannot hold/],
   ["aliases that multiply", `a0: &a0 hunter2\n${laughs}`, /aliases expand to more than 16 MiB/],
   ["deep nesting", `${"[".repeat(5000)}hunter2${"]".repeat(5000)}`, /nested more than 200 deep/],
+  ["deep nesting by dashes", `a:\n  ${"- ".repeat(20_000)}hunter2\nb: 1`, /line 2: .*nested more than 200 deep/],
+  ["millions of stray brackets", `a: hunter2\n${"]".repeat(4_000_000)}`, /line 2: check its/],
   ["UTF-16", Buffer.from("a: hunter2", "utf16le").toString(), /is not UTF-8 text; save it as UTF-8/],
   ["too much text", "hunter2 ".repeat(2 ** 21 + 1), /is larger than 16 MiB/],
 ])("%s is refused by file and cause, without the text", async (_, text, message) => {
