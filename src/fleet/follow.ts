@@ -73,9 +73,10 @@ async function follow(context: FleetSourceContext, inventory: Inventory, behind:
       if (signal.aborted) break;
 
       const began = performance.now();
-      // What was deleted during the reading must not join. Any other change is for the next round.
-      const present = new Set(current().map(({ object }) => object.metadata.uid));
-      connections.settle(registrations.filter(({ object }) => present.has(object.metadata.uid)));
+      // What was deleted during the reading must not join. What was created has its name at once, as an unusable one,
+      // or a Secret that was replaced would read as a cluster that has left. Any other change is for the next round.
+      const read = new Map(registrations.map((each) => [each.object.metadata.uid, each]));
+      connections.settle(current().map((each) => read.get(each.object.metadata.uid) ?? each));
       if (!changed.signal.aborted) behind.delete(context);
       await pause(Math.max(LEAST_REST, (performance.now() - began) * REST_PER_WORK), signal);
       await pause(Math.max(0, connections.due - Date.now()), changed.signal);

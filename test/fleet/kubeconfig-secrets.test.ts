@@ -201,9 +201,9 @@ test("200 Secrets that arrive at once take a few reports", async () => {
   expect(fleet.reports.length).toBeLessThan(40);
 });
 
-test("a Secret that is deleted while it is being read never joins", async () => {
+test("a Secret that is deleted while it is being read never joins, and one that is replaced never leaves", async () => {
   const { admin, cluster, namespace, good, put } = await setUp();
-  const [doomed] = await Promise.all([put("doomed"), put("stays")]);
+  const [doomed, replaced] = await Promise.all([put("doomed"), put("replaced"), put("stays")]);
   const [reading, slow] = [deferred(), deferred()];
   const read = async () => {
     reading.resolve();
@@ -217,12 +217,17 @@ test("a Secret that is deleted while it is being read never joins", async () => 
   });
   const fleet = runSource(cluster, source);
   await reading.promise;
-  await admin.delete(doomed);
-  await expect.poll(() => cluster.cache.informers()[0]?.overlay.watched()).toHaveLength(1);
+  await Promise.all([admin.delete(doomed), admin.delete(replaced)]);
+  const { uid } = (await put("replaced")).metadata;
+  const watched = () => cluster.cache.informers()[0]?.overlay.watched();
+  await expect.poll(() => watched()?.map(({ metadata }) => metadata.uid)).toContain(uid);
   expect(source.busy?.()).toBe(true);
   slow.resolve();
   await expect.poll(fleet.caughtUp).toBe(true);
-  expect(fleet.reports.map(({ clusters }) => clusters.map(({ name }) => name))).toEqual([["stays"]]);
+  expect(fleet.reports.map(({ clusters, unusable }) => [clusters.map(({ name }) => name).sort(), unusable])).toEqual([
+    [["stays"], ["replaced"]],
+    [["replaced", "stays"], []],
+  ]);
 });
 
 test("a credential near its end is a problem, with no change to its Secret", async () => {
