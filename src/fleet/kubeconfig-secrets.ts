@@ -1,6 +1,7 @@
 import { type LabelSelector, Selector } from "../api/selector.ts";
 import { Secret } from "../kinds/index.ts";
 import { type Allowance, checkAllowances } from "./access.ts";
+import { awaitingControlPlane, controlPlaneFeed, initializedIn } from "./cluster-api.ts";
 import { type Feed, sourceOf } from "./follow.ts";
 import { namespacesOf, type Registration, trimMetadata } from "./registration.ts";
 import {
@@ -22,6 +23,8 @@ export interface KubeconfigSecretsOptions {
   readonly formats?: readonly SecretFormat[] | undefined;
   /** Default: nothing, because whoever can write a Secret could otherwise run programs and read files here. */
   readonly allow?: readonly Allowance[] | undefined;
+  /** Holds Cluster API's clusters back until they are initialised. Default: false, as it needs that CRD and rights to it. */
+  readonly awaitControlPlane?: boolean | undefined;
 }
 
 /** A Secret as it is cached. It has a format only in the one watch that answers for it. */
@@ -31,10 +34,13 @@ interface KeptSecret extends StoredSecret {
 
 /** A cluster for each Secret of skv2, multicluster-runtime, Argo CD, Cluster API or Gardener in the home cluster. */
 export function kubeconfigSecrets(options: KubeconfigSecretsOptions = {}): FleetSource {
-  const { formats = SECRET_FORMATS, allow = [] } = options;
+  const { formats = SECRET_FORMATS, allow = [], awaitControlPlane = false } = options;
   checkAllowances(allow);
   if (formats.length === 0 || formats.some((format) => !SECRET_FORMATS.includes(format))) {
     throw new Error(`formats is ${JSON.stringify(formats)}; choose from ${SECRET_FORMATS.join(", ")}`);
+  }
+  if (awaitControlPlane && !formats.includes("cluster-api")) {
+    throw new Error('awaitControlPlane is for Cluster API; add "cluster-api" to formats, or leave it out');
   }
   const namespaces = namespacesOf(options.namespace);
   const narrowing = new Selector(options.labelSelector).text;
@@ -49,11 +55,21 @@ export function kubeconfigSecrets(options: KubeconfigSecretsOptions = {}): Fleet
       formatOf(secret, formats) === format ? { metadata: trimMetadata(secret), data: secret.data, format } : {},
   });
   const feeds = namespaces.flatMap((namespace) => [...new Set(formats)].map((format) => feedOf(format, namespace)));
+  if (awaitControlPlane) feeds.push(...namespaces.map(controlPlaneFeed));
 
   const known = new WeakMap<KeptSecret, Registration | undefined>();
   const registrationOf = (secret: KeptSecret) => {
     if (secret.format && !known.has(secret)) known.set(secret, registrationIn(secret, secret.format, reading));
-    return known.get(secret) ?? [];
+    return known.get(secret);
   };
-  return sourceOf({ feeds, allow, registrations: (secrets) => secrets.flatMap(registrationOf) });
+  const registrations = (objects: readonly KeptSecret[]) => {
+    const initialized = initializedIn(objects);
+    return objects.flatMap((object) => {
+      const registration = registrationOf(object);
+      if (!registration) return [];
+      const waits = awaitControlPlane && object.format === "cluster-api" && !initialized.has(registration.name);
+      return waits ? awaitingControlPlane(registration) : registration;
+    });
+  };
+  return sourceOf({ feeds, allow, registrations });
 }

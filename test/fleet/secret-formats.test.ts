@@ -1,6 +1,8 @@
 import { expect, test } from "vitest";
-import { kubeconfigSecrets } from "../../src/index.ts";
+import { z } from "zod";
+import { defineKind, kubeconfigSecrets } from "../../src/index.ts";
 import { Namespace, Secret } from "../../src/kinds/index.ts";
+import { installKinds } from "../../src/testing/index.ts";
 import { workspace } from "../harness/operator.ts";
 import { sharedPlane } from "../harness/plane.ts";
 import { base64, kubeconfigOf, runSource, skv2Secret } from "./harness.ts";
@@ -72,4 +74,31 @@ test("all namespaces can be read, and a selector and a choice of formats narrow 
     "solo",
     "runtime",
   );
+});
+
+test("with awaitControlPlane, a Cluster API cluster is unusable until it is initialised, and the others do not wait", async () => {
+  const { admin, cluster, namespace, at } = await oneOfEach();
+  const CapiCluster = defineKind({
+    group: "cluster.x-k8s.io",
+    version: "v1beta2",
+    kind: "Cluster",
+    spec: z.object({}),
+    status: z.object({ initialization: z.object({ controlPlaneInitialized: z.boolean() }) }),
+  });
+  await installKinds({ live: admin }, [CapiCluster]);
+  const stored = await admin.create(CapiCluster.of({ metadata: at("capi") }));
+  const [name, others] = [`${namespace}/capi`, ["solo", "runtime", namespace, "argo"]];
+  const source = kubeconfigSecrets({ namespace, awaitControlPlane: true });
+  expect(source.permissions?.map(({ kind }) => kind.plural)).toEqual(["secrets", "clusters"]);
+  const fleet = runSource(cluster, source);
+  await fleet.reaches(...others);
+  expect([fleet.unusable(), fleet.problems()]).toEqual([[name], {}]);
+
+  const status = { initialization: { controlPlaneInitialized: true } };
+  await admin.patchStatus(stored, { type: "merge", body: { status } });
+  await fleet.reaches(name, ...others);
+  await admin.delete(stored);
+  await fleet.reaches(...others);
+  expect(fleet.unusable()).toEqual([name]);
+  expect(() => kubeconfigSecrets({ formats: ["skv2"], awaitControlPlane: true })).toThrow('add "cluster-api"');
 });
