@@ -1,4 +1,5 @@
 import type { Schema } from "../api/schema.ts";
+import { variantsOf } from "./crd-variants.ts";
 import { byText, pascalCase } from "./text.ts";
 import { typeDeclaration } from "./types.ts";
 
@@ -70,9 +71,16 @@ export class ModuleTypes {
       }));
     const defaulted = new Set(fields.filter((field) => field.defaulted).map(({ key }) => key));
     const { required = [] } = schema;
+    // A kind itself stays one object, since the client's types look its fields up by name.
+    const variants = name === this.#kind ? [] : variantsOf(schema, [...required, ...defaulted]);
     const declaration = (type: string, form: keyof Forms, present: string[]) => {
       const properties = Object.fromEntries(fields.map((field) => [field.key, field[form] ?? field.stored]));
-      return typeDeclaration(type, { ...schema, nullable: false, properties, required: present }, (target) => target);
+      return typeDeclaration(
+        type,
+        { ...schema, nullable: false, properties, required: present },
+        (target) => target,
+        variants,
+      );
     };
     const reference = ($ref: string) => ({ ...annotationsOf(schema), $ref });
 

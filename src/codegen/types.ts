@@ -9,13 +9,22 @@ export function referenceOf(schema: Schema): string | undefined {
   return schema.$ref ?? (schema.allOf?.length === 1 ? schema.allOf[0]?.$ref : undefined);
 }
 
-/** An exported interface or alias for a schema. It names no global, so that a kind may be called `Record`. */
-export function typeDeclaration(name: string, schema: Schema, nameReference: NameReference): string {
+/**
+ * An exported interface or alias for a schema. It names no global, so that a kind may be called `Record`.
+ * An object also has to fit one of `variants`, if there are any.
+ */
+export function typeDeclaration(
+  name: string,
+  schema: Schema,
+  nameReference: NameReference,
+  variants: readonly string[] = [],
+): string {
   const [first, ...others] = alternatives(schema, nameReference, "");
-  const isInterface = others.length === 0 && first?.startsWith("{\n");
+  const isInterface = others.length === 0 && variants.length === 0 && first?.startsWith("{\n");
+  const choice = variants.length > 0 ? ` & (${variants.map((variant) => `\n  | ${variant}`).join("")}\n)` : "";
   const declaration = isInterface
     ? `interface ${identifier(name)} ${first}`
-    : `type ${identifier(name)} = ${[first, ...others].join(" | ")};`;
+    : `type ${identifier(name)} = ${[first, ...others].join(" | ")}${choice};`;
   return `${docComment(schema.description)}export ${declaration}\n`;
 }
 

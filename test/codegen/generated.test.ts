@@ -11,7 +11,7 @@ import { KILNS, contentsOf, crdOf, fileOf, gen } from "./gen.ts";
 const AWKWARD = "*/ throw 1; /* \" ' ` ${a} \\ \u2028 // \n @ts-nocheck \uD800";
 
 const USAGE = `
-import type { Client, Stored } from "espalier";
+import { type Client, type Stored, toDraft } from "espalier";
 import { ConfigMap } from "espalier/kinds";
 import { Kiln, KilnSpec, type KilnSpec2Shelves } from "./kinds/pottery.example.com_v1.js";
 import { Kiln as OldKiln } from "./kinds/pottery.example.com_v1beta1.js";
@@ -24,7 +24,16 @@ const metadata = { name: "a" };
 const manual = ConfigMap.of({ metadata, data: {} });
 const kiln = await client.apply(Kiln.of({ metadata, spec: { fuel: "gas", shelves: [{}], spares: { a: {} }, manual } }));
 Kiln.of({ metadata, spec: kiln.spec });
-Kiln.of({ metadata, spec: { fuel: "gas", manual: { apiVersion: "v1", kind: "Secret", data: {} }, "door-seal": null } });
+Kiln.of({ metadata, spec: { fuel: "gas", cone: 6, manual: { apiVersion: "v1", kind: "Secret", data: {} }, "door-seal": null } });
+Kiln.of({ metadata, spec: { ...kiln.spec, door: { motion: "swing", handle: null }, vent: {} } });
+Kiln.partial({ metadata, spec: { degrees: 1, door: { motion: "lift" } } });
+const draft = toDraft(kiln);
+draft.spec.cone = 6;
+delete draft.spec.shelves;
+await client.update(draft);
+const { door } = kiln.spec;
+if (door?.motion === "slide") same<typeof door.rail, { readonly length?: number }>(true);
+if (door?.motion === "swing") same<typeof door.handle, string | null>(true);
 OldKiln.of({ metadata, anything: 1 });
 KilnSpec.of({ metadata, maker: "a", anything: 1 });
 
@@ -42,14 +51,21 @@ same<Stored<typeof KilnSpec>["metadata"]["namespace"], string | undefined>(true)
 // @ts-expect-error
 Kiln.of({ metadata, spec: {} });
 // @ts-expect-error
-Kiln.of({ metadata, spec: { fuel: "gas", degres: 1 } });
+Kiln.of({ metadata, spec: { fuel: "gas", cone: 6, degres: 1 } });
+// @ts-expect-error
+Kiln.of({ metadata, spec: { fuel: "gas" } });
+// @ts-expect-error
+Kiln.of({ metadata, spec: { fuel: "gas", cone: true } });
+// @ts-expect-error
+Kiln.of({ metadata, spec: { fuel: "gas", cone: 6, door: { motion: "slide", handle: "a" } } });
 // @ts-expect-error
 KilnSpec.of({ metadata, maker: 1 });
 `;
 
 function awkwardCrds(): string {
   const field = { type: "string", description: AWKWARD, enum: [AWKWARD] };
-  const inner = { type: "object", description: AWKWARD, properties: { field } };
+  const oneOf = [{ required: [AWKWARD] }, { properties: { field } }];
+  const inner = { type: "object", description: AWKWARD, oneOf, properties: { field, [AWKWARD]: field } };
   const names = [AWKWARD, "__proto__", "", "1", "é", "new", "Spec"];
   const schema = { description: AWKWARD, properties: Object.fromEntries(names.map((name) => [name, inner])) };
   const kinds = ["Object", "ObjectMeta", "Promise", "espalier", "my-kind", "MyKind"];

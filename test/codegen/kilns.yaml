@@ -37,6 +37,22 @@ spec:
                 manual:
                   { type: object, x-kubernetes-embedded-resource: true, x-kubernetes-preserve-unknown-fields: true }
                 door-seal: { type: object, nullable: true, properties: { "2nd": { type: boolean } } }
+                door:
+                  type: object
+                  required: [motion]
+                  anyOf:
+                    - { required: [hinges, handle], properties: { motion: { enum: [swing] } } }
+                    - { required: [rail], properties: { motion: { enum: [slide, lift] } } }
+                  properties:
+                    motion: { type: string, enum: [swing, slide, lift] }
+                    hinges: { type: integer, default: 2 }
+                    handle: { type: string, nullable: true }
+                    rail: { type: object, properties: { length: { type: number } } }
+                vent:
+                  type: object
+                  oneOf: [{ not: { required: [size] } }, { required: [size] }]
+                  properties:
+                    size: { type: number }
                 doorSeal: { type: object, properties: { class: { type: string } } }
             status:
               type: object
