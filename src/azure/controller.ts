@@ -10,8 +10,8 @@ import {
   TerraformRunner,
   infrastructureController,
 } from "../infrastructure/index.ts";
-import type { ClientFactory } from "./client/client.ts";
-import { type SdkClientOptions, sdkClients } from "./client/sdk.ts";
+import type { ClientFactory } from "./arm/client.ts";
+import { type SdkClientOptions, sdkClients } from "./arm/sdk.ts";
 import { errorCodes } from "./error-codes.ts";
 import { flowReconciler } from "./flow/reconciler.ts";
 import { type Session, openSession, recordBuilt } from "./session.ts";

@@ -1,5 +1,5 @@
-export { type AzureClient, AzureError, type ClientFactory, type ClientRequest } from "./client/client.ts";
-export { type SdkClientOptions, sdkClients } from "./client/sdk.ts";
+export { type AzureClient, AzureError, type ClientFactory, type ClientRequest } from "./arm/client.ts";
+export { type SdkClientOptions, sdkClients } from "./arm/sdk.ts";
 export type { InfrastructureConfig } from "./config/schema.ts";
 export {
   type AzureOptions,

@@ -1,7 +1,7 @@
 import type { Operation, Subject } from "../infrastructure/index.ts";
 import { GROUP, MIGRATED_ZONE } from "./api.ts";
-import type { AzureClient, ClientFactory } from "./client/client.ts";
-import type { EndpointOptions } from "./client/sdk.ts";
+import type { AzureClient, ClientFactory } from "./arm/client.ts";
+import type { EndpointOptions } from "./arm/sdk.ts";
 import { type Cloud, chooseCloud } from "./clouds.ts";
 import { refuse } from "./config/problems.ts";
 import { configProblems } from "./config/rules.ts";

@@ -1,6 +1,6 @@
 import { parallel } from "../flow/index.ts";
 import { pause } from "../support/wait.ts";
-import { type AzureClient, AzureError } from "./client/client.ts";
+import { type AzureClient, AzureError } from "./arm/client.ts";
 import { nameOf } from "./ids.ts";
 import { isOwnSubnet } from "./layout.ts";
 

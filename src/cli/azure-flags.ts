@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { EndpointOptions } from "../azure/client/sdk.ts";
+import type { EndpointOptions } from "../azure/arm/sdk.ts";
 import { parseText } from "./cluster-flags.ts";
 
 export interface AzureFlags {
@@ -21,7 +21,7 @@ export function withAzureFlags(command: Command): Command {
 export async function loadAzure({ azureEndpoint: endpoint, azureCa }: AzureFlags): Promise<EndpointOptions> {
   const [{ readText }, { loadSdk }] = await Promise.all([
     import("../client/files.ts"),
-    import("../azure/client/packages.ts"),
+    import("../azure/arm/packages.ts"),
   ]);
   const ca = azureCa && (await readText(azureCa, "--azure-ca"));
   if (ca?.includes("-----BEGIN CERTIFICATE-----") === false)

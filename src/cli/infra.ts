@@ -18,7 +18,7 @@ export function infraCommand(): Command {
     .requiredOption(
       "-f, --filename <path>",
       "a file, a folder or -, with Infrastructures; repeatable",
-      (text, earlier: string[] = []) => [...earlier, parseText(text)],
+      (text, earlier?: string[]) => [...(earlier ?? []), parseText(text)],
     )
     .option("--kubeconfig <file>", "for their status, and for a Secret or a Cluster that the files lack", parseText)
     .option("--context <name>", "default: the kubeconfig's current context", parseText)
@@ -32,7 +32,7 @@ async function printPlans(flags: PlanFlags): Promise<void> {
     import("../index.ts"),
     import("../azure/flow/plan.ts"),
     import("../azure/flow/plan-input.ts"),
-    import("../azure/client/sdk.ts"),
+    import("../azure/arm/sdk.ts"),
   ]);
   let cluster: Cluster | undefined;
   const inputs = await planInputs(await core.readManifests(flags.filename), {

@@ -1,8 +1,8 @@
 import { Command, InvalidArgumentError } from "commander";
+import type { Cluster, Manager } from "../index.ts";
 import { messageOf } from "../support/errors.ts";
 import { type AzureFlags, loadAzure, withAzureFlags } from "./azure-flags.ts";
 import { parseName, parseNamespace, parseText } from "./cluster-flags.ts";
-import type { ShippedOperator } from "./operators.ts";
 
 interface Flags extends AzureFlags {
   readonly class?: string;
@@ -16,7 +16,7 @@ interface Flags extends AzureFlags {
   readonly terraformConcurrency?: number;
 }
 
-export const infrastructureOperator: ShippedOperator = {
+export const infrastructureOperator = {
   example: "--install-crds --leader-election-namespace garden",
 
   command: () =>
@@ -32,7 +32,7 @@ export const infrastructureOperator: ShippedOperator = {
       .option("--terraform-plugin-dir <folder>", "a mirror that holds the azurerm provider", parseText)
       .option("--terraform-concurrency <count>", "Terraform runs at once (default: 4)", parsePositive),
 
-  async build(cluster, command) {
+  async build(cluster: Cluster, command: Command): Promise<Manager> {
     const {
       azureEndpoint,
       azureCa: _,

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { API_VERSION, GROUP } from "../../src/azure/api.ts";
-import { Limiter } from "../../src/azure/client/limiter.ts";
+import { Limiter } from "../../src/azure/arm/limiter.ts";
 import { parseConfig } from "../../src/azure/config/schema.ts";
 import { BUILT, builtFrom } from "../../src/azure/config/update-rules.ts";
 import { errorCodes } from "../../src/azure/error-codes.ts";

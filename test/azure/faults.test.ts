@@ -179,6 +179,15 @@ test("A4: the next run waits for an operation that a killed one left going, and 
   expect(writesOf(azure).filter((write) => write === "PUT shoot-nodes")).toHaveLength(1);
 });
 
+test("a 404 in a delete counts as success only if the group is gone", async () => {
+  const { azure, site } = await setUp();
+  await site.reconcile(config(SINGLE));
+  azure.fail({ method: "DELETE" }, { status: 404, times: 1 });
+  expect(await failure(site.delete())).toContain("404 Not Found");
+  azure.remove(OURS);
+  expect(await failure(site.delete())).toBe("no failure");
+});
+
 test("a group whose deletion Azure accepts and then gives up stays in the inventory", async () => {
   const { azure, site } = await setUp();
   const { state } = structuredClone(await site.reconcile(config(SINGLE)));

@@ -69,7 +69,10 @@ export function* updateProblems(config: Config, before: Built): Iterable<Problem
         yield ["networks.natGateway.sku", `cannot change from ${natSku}`];
       continue;
     }
-    if (single) return yield ["networks.workers", "zones cannot become a single subnet again"];
+    if (single) {
+      yield ["networks.workers", "zones cannot become a single subnet again"];
+      return;
+    }
     const index = now.subnets.findIndex((subnet) => subnet.zone === zone);
     if (index < 0) yield ["networks.zones", `zone ${zone} cannot be removed`];
     else if (cidr && now.subnets[index]?.cidr !== cidr)

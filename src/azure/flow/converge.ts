@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Logger } from "../../index.ts";
 import { pause } from "../../support/wait.ts";
-import type { AzureClient, Collection } from "../client/client.ts";
+import type { AzureClient, Collection } from "../arm/client.ts";
 import type { Layout } from "../layout.ts";
 import { despiteCollisions } from "../teardown.ts";
 import type { Inventory } from "./inventory.ts";

@@ -1,4 +1,4 @@
-import type { Collection } from "../client/client.ts";
+import type { Collection } from "../arm/client.ts";
 import { configurationProblem } from "../error-codes.ts";
 import { TYPES, sameLocation } from "../ids.ts";
 import type { Place } from "../layout.ts";

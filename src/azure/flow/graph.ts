@@ -1,7 +1,7 @@
 import { Flow, type Task, type TaskContext } from "../../flow/index.ts";
 import type { Operation } from "../../infrastructure/index.ts";
 import { MIGRATED_ZONE } from "../api.ts";
-import type { AzureClient } from "../client/client.ts";
+import type { AzureClient } from "../arm/client.ts";
 import { TYPES, isWithin, nameOf } from "../ids.ts";
 import type { Layout } from "../layout.ts";
 import { egressCIDRs, providerStatus } from "../status.ts";

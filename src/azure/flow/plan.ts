@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Logger } from "../../index.ts";
 import type { OperationSecret, Subject } from "../../infrastructure/index.ts";
-import type { AzureClient, Collection, Listable } from "../client/client.ts";
+import type { AzureClient, Collection, Listable } from "../arm/client.ts";
 import { type Connection, openSession } from "../session.ts";
 import { buildNetwork } from "./graph.ts";
 

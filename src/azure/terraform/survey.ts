@@ -1,7 +1,7 @@
 import type { Subnet } from "@azure/arm-network";
 import { parallel } from "../../flow/index.ts";
 import type { TerraformImport, TerraformState } from "../../infrastructure/index.ts";
-import type { AzureClient, Collection } from "../client/client.ts";
+import type { AzureClient, Collection } from "../arm/client.ts";
 import { configurationProblem } from "../error-codes.ts";
 import { isWithin, same, sameLocation } from "../ids.ts";
 import type { Layout } from "../layout.ts";

@@ -1,4 +1,4 @@
-import type { AzureClient } from "../client/client.ts";
+import type { AzureClient } from "../arm/client.ts";
 import { same } from "../ids.ts";
 import type { Layout } from "../layout.ts";
 import { despiteCollisions } from "../teardown.ts";

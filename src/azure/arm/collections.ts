@@ -82,11 +82,17 @@ export function collections(
 }
 
 function collection<T>(verbs: Verbs<T>): Collection<T> {
+  const get = (id: string, signal: AbortSignal) =>
+    attempt(`read ${id}`, signal, (call) => verbs.get(id, call)).catch(unlessAbsent);
   return {
-    get: (id, signal) => attempt(`read ${id}`, signal, (call) => verbs.get(id, call)).catch(unlessAbsent),
+    get,
     put: (id, body, signal) => attempt(`write ${id}`, signal, (call) => verbs.put(id, body, call)),
     async delete(id, signal) {
-      await attempt(`delete ${id}`, signal, (call) => verbs.delete(id, call)).catch(unlessAbsent);
+      await attempt(`delete ${id}`, signal, (call) => verbs.delete(id, call)).catch(async (error: unknown) => {
+        unlessAbsent(error);
+        // The 404 may be that of the operation's status, and not of the resource.
+        if (await get(id, signal)) throw error;
+      });
     },
   };
 }
