@@ -6,7 +6,7 @@ import { duration, parseLabel, parseName, parseNamespace, parseRole, parseText, 
 
 interface HomeFlags {
   readonly kubeconfig?: string;
-  readonly homeContext?: string;
+  readonly homeContext?: string | undefined;
 }
 
 interface RemoveFlags extends HomeFlags {
@@ -29,6 +29,7 @@ interface AddFlags extends Omit<RemoveFlags, "timeout"> {
 }
 
 interface ListFlags extends HomeFlags {
+  readonly context?: string;
   readonly namespace?: string;
   readonly timeout: number;
   readonly allow?: ListOptions["allow"];
@@ -117,13 +118,14 @@ If that cluster still exists, run this again with --context, or run there:
 function listCommand(): Command {
   const allow = new Option("--allow <what...>", "also ask clusters whose Secrets need this");
   return subcommand("list", "ask each registered cluster for its version", "espalier cluster list --namespace fleet")
+    .addOption(new Option("--context <name>", "the same as --home-context").conflicts("homeContext"))
     .option("-n, --namespace <name>", "default: all", parseNamespace)
     .addOption(duration("--timeout <duration>", "how long to wait for the clusters", "5s", "1s", "10m"))
     .addOption(allow.choices(["proxy", "impersonation", "http", "insecure"]))
     .action(async (flags: ListFlags) => {
       const { listClusters } = await import("../fleet/enrolment/list.ts");
       const { namespace, timeout, allow = [] } = flags;
-      await using home = await connectHome(flags);
+      await using home = await connectHome({ ...flags, homeContext: flags.homeContext ?? flags.context });
       const clusters = await listClusters(home, { namespace, allow, timeout: timeout * 1000 });
       if (clusters.length > 0) printClusters(clusters);
       else console.error(`No cluster is registered in ${namespace ? `namespace "${namespace}"` : "any namespace"}.`);

@@ -78,6 +78,9 @@ test("add registers a cluster with the chosen role alone, list shows it, and rem
   const [, expires] = /^eu +Reachable +v1\.\S+ +(\S+) +skv2 +https:/m.exec(await run("list")) ?? [];
   expect((Date.parse(expires!) - Date.now()) / 3_600_000).toBeCloseTo(2, 1);
 
+  expect(await run("list", "--context", "spoke")).not.toContain("Reachable");
+  expect(await run("list", "--context", "hub")).toMatch(/^eu +Reachable/m);
+
   expect(await run("remove", "eu")).not.toMatch(/warning|failed/);
   expect([await stored(), await made()]).toEqual([undefined, []]);
   await fleet.reaches();
