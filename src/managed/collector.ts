@@ -1,4 +1,4 @@
-import type { Context, KindRef, StoredObject } from "../index.ts";
+import { type AnyKind, type Context, declareKind, type StoredObject } from "../index.ts";
 import { ConfigMap, CronJob, DaemonSet, Deployment, Job, Pod, Secret, StatefulSet } from "../kinds/index.ts";
 import { ManagedResource } from "./managed-resource.ts";
 import { COLLECTABLE, REFERENCE_PREFIX } from "./names.ts";
@@ -11,8 +11,13 @@ export interface CollectorOptions {
   readonly minimumAge?: number | undefined;
 }
 
-const PROMETHEUS = { apiVersion: "monitoring.coreos.com/v1", kind: "Prometheus" };
-const REFERRERS: readonly KindRef[] = [
+const Prometheus = declareKind({
+  apiVersion: "monitoring.coreos.com/v1",
+  kind: "Prometheus",
+  plural: "prometheuses",
+  scope: "Namespaced",
+});
+const REFERRERS: readonly AnyKind[] = [
   Deployment,
   StatefulSet,
   DaemonSet,
@@ -20,7 +25,12 @@ const REFERRERS: readonly KindRef[] = [
   CronJob,
   Pod,
   ManagedResource,
-  PROMETHEUS,
+  Prometheus,
+];
+
+export const COLLECTOR_PERMISSIONS = [
+  ...REFERRERS.map((kind) => ({ kind, verbs: ["list"] })),
+  ...[Secret, ConfigMap].map((kind) => ({ kind, verbs: ["list", "delete"] })),
 ];
 
 /** Deletes a namespace's labelled Secrets and ConfigMaps that nothing refers to. If a list fails, nothing goes. */

@@ -61,14 +61,14 @@ async function step(pass: Pass): Promise<Result> {
   await setFinalizer(pass, needed, true);
   const record = recordOf(pass.current);
   if (record && !isSameCluster(record, where)) {
-    const wait = await leave(pass, classOf(bundle));
+    const wait = await leave(pass, classOf(bundle), where.cluster);
     if (wait) return wait;
   }
   return pass.deliver(where);
 }
 
-/** Empties the cluster that the inventory is about, and forgets it. Nothing once that is done. */
-async function leave(pass: Pass, formerClass: string): Promise<Result> {
+/** Empties the cluster that the inventory is about, and forgets it, on the way to `next` if any. Nothing once that is done. */
+async function leave(pass: Pass, formerClass: string, next?: string): Promise<Result> {
   const { bundle, ctx, shop } = pass;
   if (!bundle.spec.keepObjects && inventoryOf(pass.current).length > 0) {
     // An inventory without a record is Gardener's, and is about wherever its class leads.
@@ -85,22 +85,20 @@ async function leave(pass: Pass, formerClass: string): Promise<Result> {
     if (!isAllowed && isHome) {
       return stuck("TargetNotAllowed", "the objects are in the home cluster; add the namespace to --seed-namespaces");
     }
-    const actual = isAllowed ? await findAgain(pass, former) : await findRenamed(pass, former);
-    const wait = actual && (await pass.tearDown(actual));
+    const isThere = isAllowed && isSameCluster(former, await locate(pass, cluster));
+    const actual = isThere ? cluster : await findRenamed(pass, former);
+    // The name leads to another cluster now, as after a rebuild, and the bundle may have been applied there since.
+    const successor = isAllowed && cluster !== next ? cluster : undefined;
+    const toEmpty = actual ?? successor;
+    const wait = toEmpty === undefined ? undefined : await pass.tearDown(toEmpty);
     if (wait) return wait;
-    if (!actual) {
-      const message = `cluster "${cluster}" is no longer registered here; any objects there are left behind`;
+    if (actual === undefined) {
+      const message = `cluster "${cluster}" has left, or is another one now; any objects there are left behind`;
       ctx.log.warn(message);
       ctx.event({ type: "Warning", reason: "ClusterRemoved", message });
     }
   }
   return pass.report([], { forgetTarget: true });
-}
-
-/** The name on record, unless it leads to another cluster now. */
-async function findAgain(pass: Pass, former: Whereabouts): Promise<string | undefined> {
-  const actual = await locate(pass, former.cluster, { again: true });
-  return isSameCluster(former, actual) ? former.cluster : findRenamed(pass, former);
 }
 
 /** Any name that the namespace may use for the cluster on record. */
@@ -114,9 +112,9 @@ async function findRenamed(pass: Pass, { uid }: Whereabouts): Promise<string | u
 }
 
 /** Throws if the cluster cannot be reached, since its cache would go on saying that all is well. */
-function locate({ ctx }: Pass, cluster: string, options?: { again: boolean }) {
+function locate({ ctx }: Pass, cluster: string) {
   const access = ctx.in(cluster);
-  if (access.cluster.ready || access.cluster === ctx.cluster) return whereabouts(access.live, access.cluster, options);
+  if (access.cluster.ready || access.cluster === ctx.cluster) return whereabouts(access.live, access.cluster);
   throw new ApiError(`cluster "${cluster}" cannot be reached`, { code: 0, reason: "Unreachable" });
 }
 

@@ -1,8 +1,8 @@
 import { type Cluster, type FleetSource, Manager, type ManagerOptions, installingCrds, staticFleet } from "../index.ts";
-import { ConfigMap, Namespace, Secret } from "../kinds/index.ts";
+import { Namespace, Secret } from "../kinds/index.ts";
 import type { MarkOptions } from "./applier.ts";
 import { WriteTally } from "./apply.ts";
-import { collect, type CollectorOptions } from "./collector.ts";
+import { collect, COLLECTOR_PERMISSIONS, type CollectorOptions } from "./collector.ts";
 import type { HealthRule } from "./health-rules.ts";
 import { judgeBy } from "./health.ts";
 import { Library, secretIndex } from "./library.ts";
@@ -103,10 +103,7 @@ export function managedResources(options: ManagedResourcesOptions): Manager {
       clusters: "all",
       concurrency: 1,
       predicates: [({ type }) => type === "create"],
-      permissions: [
-        { kind: "*", verbs: ["list"] },
-        ...[Secret, ConfigMap].map((kind) => ({ kind, verbs: ["delete"] })),
-      ],
+      permissions: COLLECTOR_PERMISSIONS,
       reconcile({ metadata }, ctx) {
         const isOutside = ctx.cluster === cluster && !goesHome && (namespace ?? metadata.name) !== metadata.name;
         return isOutside ? undefined : collect(metadata.name, ctx, collector === true ? {} : collector);

@@ -20,7 +20,8 @@ import { checkHealth, type Judge } from "./health.ts";
 import { heirFinder } from "./heirs.ts";
 import { type Entry, entryFor, identifier, inventoryOf, refTo, sorted, without } from "./inventory.ts";
 import type { Library } from "./library.ts";
-import type { ManagedResource } from "./managed-resource.ts";
+import { ManagedResource } from "./managed-resource.ts";
+import { CLUSTER_CHOICE, isOn } from "./names.ts";
 import { type Routes, TARGET, toRecord, type Whereabouts } from "./placement.ts";
 import { planOf } from "./plan.ts";
 import { prune, type PruneResult, type PruneSetting, release } from "./prune.ts";
@@ -45,6 +46,7 @@ interface StatusChange {
 
 /** For deadlines and for Pods, neither of which any watch reports. */
 const SOON = { requeueAfter: 5000 };
+const AGAIN = { requeueAfter: 100 };
 const LATER = { requeueAfter: 60_000 };
 
 /** One turn of one ManagedResource. */
@@ -67,6 +69,10 @@ export class Pass {
   async report(verdicts: readonly Verdict[], { resources, checksum, forgetTarget }: StatusChange = {}): Promise<void> {
     this.current = await this.ctx.edit(this.current, (draft) => {
       const status = (draft.status ??= {});
+      // As after a change of leader. Writing ours over it would lose the entries that we have not seen.
+      if (resources && !isDeepStrictEqual(status.resources, this.current.status?.resources)) {
+        throw new Error("the inventory has changed since it was read");
+      }
       const others = (status.conditions ?? []).filter(({ type }) => !forgetTarget || type !== TARGET);
       status.conditions = toDraft(withVerdicts(others, verdicts));
       if (resources?.length === 0) delete status.resources;
@@ -107,8 +113,8 @@ export class Pass {
     let pruned: PruneResult = { left: stale, blockers: [], failures: [] };
     if (stale.length > 0 && problems.length === 0) {
       // Secrets are read one by one, so an object that moved between two of them may have been seen in neither.
-      if ((await shop.library.readLive(bundle, ctx.live).catch(() => undefined)) !== contents)
-        return { requeueAfter: 0 };
+      const latest = await shop.library.readLive(bundle, ctx.live).catch(() => undefined);
+      if (latest !== contents || (await this.#isOutdated())) return AGAIN;
       pruned = await this.#prune(delivery, where.cluster, stale, { wanted, uids, holdBack: failures.length > 0 });
     }
 
@@ -132,6 +138,7 @@ export class Pass {
 
   /** Deletes all that is on record in a cluster. Nothing once that is done. */
   async tearDown(cluster: string): Promise<Result> {
+    if (await this.#isOutdated()) return AGAIN;
     const setting = { wanted: [], uids: new Set<string>(), holdBack: false };
     const pruned = await this.#prune(this.#deliveryTo(cluster), cluster, inventoryOf(this.current), setting);
     const applied = verdictOn(pruned);
@@ -142,6 +149,16 @@ export class Pass {
     ];
     await this.report(applied ? [applied, ...pending] : [], { resources: pruned.left });
     return applied && (applied.status === "False" ? { requeue: true } : SOON);
+  }
+
+  /** A cache that is behind must not be the reason for a delete. */
+  async #isOutdated(): Promise<boolean> {
+    const wishOf = (metadata?: ManagedResource["metadata"]) => {
+      const { uid, generation, annotations } = metadata ?? {};
+      return [uid, generation, annotations?.[CLUSTER_CHOICE], isOn({ annotations }, "ignore")];
+    };
+    const latest = await this.ctx.live.get(ManagedResource, this.bundle.metadata);
+    return !isDeepStrictEqual(wishOf(latest?.metadata), wishOf(this.bundle.metadata));
   }
 
   #deliveryTo(cluster: string): Delivery {

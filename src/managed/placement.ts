@@ -101,9 +101,9 @@ export function isSameCluster(a: Whereabouts, b: Whereabouts): boolean {
 
 const uids = new WeakMap<Cluster, string | undefined>();
 
-/** Asks once a connection, unless `again` is set. */
-export async function whereabouts(live: Client, cluster: Cluster, { again = false } = {}): Promise<Whereabouts> {
-  if (again || !uids.has(cluster)) {
+/** Asks once a connection. */
+export async function whereabouts(live: Client, cluster: Cluster): Promise<Whereabouts> {
+  if (!uids.has(cluster)) {
     const system = await live
       .get(Namespace, { name: "kube-system" })
       .catch((error: unknown) => (isApiError(error, 403) ? undefined : Promise.reject(error)));

@@ -8,14 +8,15 @@ export function progressOf(bundle: ManagedResource): Map<string, string> {
     const condition = conditionOf(bundle, type);
     return { ...condition, ...findingsIn(condition?.message ?? "") };
   });
+  const isLeaving = bundle.metadata.deletionTimestamp !== undefined;
   const findings = [
     [applied?.status === "False" ? "failed" : "leaving", applied],
-    ["unhealthy", healthy],
-    ["progressing", progressing],
+    ["unhealthy", isLeaving ? undefined : healthy],
+    ["progressing", isLeaving ? undefined : progressing],
   ] as const;
   const isChecked = healthy?.status === "True" || Boolean(healthy?.byObject.size);
   const isPartial = findings.some(([, found]) => found?.isPartial);
-  const otherwise = bundle.metadata.deletionTimestamp ? "leaving" : isChecked && !isPartial ? "healthy" : "pending";
+  const otherwise = isLeaving ? "leaving" : isChecked && !isPartial ? "healthy" : "pending";
   return new Map(
     inventoryOf(bundle)
       .map(describe)

@@ -1,6 +1,6 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { bundleCommand } from "../../src/cli/bundle.ts";
 import { ConfigMap, CustomResourceDefinition, Namespace, Secret } from "../../src/kinds/index.ts";
 import { ManagedResource } from "../../src/managed/index.ts";
@@ -8,6 +8,8 @@ import { connect } from "../harness/operator.ts";
 import { secondPlane, sharedPlane, uniqueName } from "../harness/plane.ts";
 import { testFolder } from "../harness/processes.ts";
 import { bundles, runOperator } from "../managed/harness.ts";
+
+beforeAll(secondPlane);
 
 const exits = (code: number, text: string) => ({ code, text: expect.stringContaining(text) as unknown });
 

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import {
   ConfigMap,
   Deployment,
@@ -260,6 +260,9 @@ test("a writer that undoes each repair is reported instead of raced", async () =
   run();
   await put([map("a", { key: "ours" })]);
   await until("Applied", "ApplySucceeded");
+  // With the clock stopped, all repairs fall into one window, however slow the machine is.
+  const clock = vi.spyOn(performance, "now").mockReturnValue(performance.now());
+  onTestFinished(() => clock.mockRestore());
   const undo = async () => {
     if ((await admin.get(ConfigMap, at("a")))?.data?.["key"] === "ours")
       await merge(map("a"), { data: { key: "theirs" } });

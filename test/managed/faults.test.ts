@@ -189,3 +189,20 @@ test("finalize-deletion-after frees a ConfigMap and a Namespace", async () => {
   await expect.poll(get).toBeUndefined();
   expect([await maps(), await admin.get(Namespace, { name })]).toEqual([[], undefined]);
 });
+
+test("a cache that has not seen the latest spec is no reason to prune", async () => {
+  const { run, put, store, until, map, maps, proxy, merge, admin, at } = await bundles();
+  run();
+  const bundle = await put([map("moves")]);
+  await until("Applied", "ApplySucceeded");
+  const before = await admin.get(ConfigMap, at("moves"));
+
+  const end = proxy.holdWatches({ path: "/managedresources" });
+  await store("more", [map("moves")]);
+  await merge(bundle, { spec: { secretRefs: [{ name: "app" }, { name: "more" }] } });
+  await store("app", [map("new")]);
+  await expect.poll(maps).toContain("new");
+  end();
+  await until("Applied", "ApplySucceeded");
+  expect((await admin.get(ConfigMap, at("moves")))?.metadata.uid).toBe(before?.metadata.uid);
+});

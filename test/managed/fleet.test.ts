@@ -1,10 +1,12 @@
-import { expect, test } from "vitest";
+import { beforeAll, expect, test } from "vitest";
 import { kubeconfigSecrets } from "../../src/index.ts";
 import { Event, Secret } from "../../src/kinds/index.ts";
 import { manualFleet } from "../harness/fleet.ts";
 import { connect, workspace } from "../harness/operator.ts";
 import { secondPlane, sharedPlane } from "../harness/plane.ts";
 import { bundles, GARDENER } from "./harness.ts";
+
+beforeAll(secondPlane);
 
 async function twoClusters() {
   const home = await bundles();
@@ -117,4 +119,16 @@ test("a deletion waits for a cluster that is down or unusable, and ends when the
     .poll(async () => (await admin.list(Event, { namespace })).map(({ reason }) => reason))
     .toContain("ClusterRemoved");
   expect([await maps(), await maps(far.admin), member.cache.informers()]).toEqual([["local"], ["a"], []]);
+});
+
+test("a target that is swapped under its name gets the bundle, and nothing is deleted in either", async () => {
+  const { run, put, until, map, maps, far, namespace, admin, proxy } = await twoClusters();
+  const first = run({ target: far.cluster });
+  await put([map("a")]);
+  await until("Applied", "ApplySucceeded");
+  await first.stop();
+
+  await run({ target: await connect(proxy.kubeconfig, "far") }).settled();
+  expect([await maps(), await maps(far.admin), proxy.writes({ method: "DELETE" })]).toEqual([["a"], ["a"], []]);
+  expect((await admin.list(Event, { namespace })).map(({ reason }) => reason)).toEqual(["ClusterRemoved"]);
 });

@@ -1,9 +1,13 @@
-import { expect, onTestFinished } from "vitest";
+import { beforeAll, expect, onTestFinished } from "vitest";
 import type { Client, KindRef, KubeObject } from "../../src/index.ts";
 import { ConfigMap, Deployment, Secret } from "../../src/kinds/index.ts";
 import { ManagedResource, type ManagedResourcesOptions, managedResources } from "../../src/managed/index.ts";
 import { installKinds, settled } from "../../src/testing/index.ts";
 import { memoryLog, workspace } from "../harness/operator.ts";
+import { sharedPlane } from "../harness/plane.ts";
+
+// On a loaded machine a control plane can take most of a test's time to start.
+beforeAll(sharedPlane);
 
 export const GARDENER = "resources.gardener.cloud/";
 
