@@ -191,7 +191,7 @@ test("a child that moves from reconcileResource to apply loses the fields that a
 });
 
 test("prune deletes nothing for a version of the owner that is out of date", async () => {
-  const { admin, proxy, at, want, get, settled } = await setUp(applyParts);
+  const { admin, proxy, want, get, settled } = await setUp(applyParts);
   const widget = await want("a", ["old", "new"]);
   const made = (await get("new"))!;
   await want("a", ["old"]);
