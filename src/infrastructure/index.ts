@@ -16,4 +16,4 @@ export type { TerraformImport, TerraformModule } from "./terraform/module.ts";
 export { type TerraformOptions, TerraformRunner } from "./terraform/runner.ts";
 export { loadTerraformState, restoreProviderStatus } from "./terraform/saved-state.ts";
 export type { TerraformResource, TerraformState } from "./terraform/state.ts";
-export { cleanUpTerraform, hasTerraformState } from "./terraform/objects.ts";
+export { cleanUpTerraform, hasTerraformState, stopTerraformPods } from "./terraform/objects.ts";
