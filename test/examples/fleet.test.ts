@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { kubectl } from "../harness/kubectl.ts";
 import { childrenOf, runNode, stillRunning, testFolder } from "../harness/processes.ts";
+import { slow } from "../harness/slow.ts";
 import { ROOT, linkedProject } from "../package/programs.ts";
 
 const EXAMPLE = join(ROOT, "examples/fleet");
@@ -33,7 +34,7 @@ test("the demo shows each step as the servers have it, and leaves nothing", SLOW
   expect(demo.leftovers()).toEqual([]);
 });
 
-test("the demo fails if the operator does not prune", SLOW, async () => {
+test.runIf(slow)("the demo fails if the operator does not prune", SLOW, async () => {
   const sources = readdirSync(EXAMPLE).map((name) => {
     return [name, readFileSync(join(EXAMPLE, name), "utf8").replace("await ctx.prune();", "")] as const;
   });
@@ -45,7 +46,7 @@ test("the demo fails if the operator does not prune", SLOW, async () => {
   expect(demo.leftovers()).toEqual([]);
 });
 
-test("with --keep the operator serves kubectl until Ctrl-C", SLOW, async () => {
+test.runIf(slow)("with --keep the operator serves kubectl until Ctrl-C", SLOW, async () => {
   const demo = await startDemo(EXAMPLE, "--keep");
   await expect.poll(() => demo.output.stdout, SLOW).toContain("Ctrl-C");
   const kubeconfig = /export KUBECONFIG='(.*)'/.exec(demo.output.stdout)![1]!;

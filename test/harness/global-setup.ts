@@ -6,6 +6,7 @@ import type { TestProject } from "vitest/node";
 import { messageOf } from "../../src/support/errors.ts";
 import { type ControlPlane, type ControlPlaneOptions, startControlPlane } from "../../src/testing/control-plane.ts";
 import { findPrograms } from "../../src/testing/programs.ts";
+import { terraformPrograms } from "../../src/testing/terraform-programs.ts";
 import { scratchFolder } from "../../src/support/scratch-folder.ts";
 
 const PLANES = {
@@ -28,6 +29,7 @@ declare module "vitest" {
 export default async function setup(project: TestProject): Promise<() => Promise<void>> {
   // Here no test's timeout runs while a first run downloads them.
   await findPrograms(["etcd", "kube-apiserver", "kubectl"]);
+  await terraformPrograms().catch(() => {}); // The tests that need them say why they are missing.
 
   const planes = new Map<string, Promise<ControlPlane>>();
   const ending = new AbortController();

@@ -1,11 +1,7 @@
 import type { TestContext } from "vitest";
-import { messageOf } from "../../src/support/errors.ts";
 import { type TerraformPrograms, terraformPrograms } from "../../src/testing/terraform-programs.ts";
+import { need } from "./optional.ts";
 
-/** Skips the test, saying why, if the programs cannot be had. With `CI=true` it fails instead. */
-export function needTerraform({ skip }: Pick<TestContext, "skip">): Promise<TerraformPrograms> {
-  return terraformPrograms().catch((error: unknown) => {
-    if (process.env["CI"] === "true") throw error;
-    return skip(messageOf(error));
-  });
+export function needTerraform(context: Pick<TestContext, "skip">): Promise<TerraformPrograms> {
+  return need(context, terraformPrograms());
 }

@@ -1,11 +1,11 @@
 import { execFile } from "node:child_process";
-import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { Cluster } from "espalier";
 import { ConfigMap } from "espalier/kinds";
 import { installKinds } from "espalier/testing";
-import { beforeAll, expect, test } from "vitest";
+import { beforeAll, expect, onTestFinished, test } from "vitest";
 import { Greeting } from "../../examples/greeter.ts";
 import manifest from "../../package.json" with { type: "json" };
 import { scratchFolder } from "../../src/support/scratch-folder.ts";
@@ -44,11 +44,19 @@ test("the example has no cast or type argument, and compiles with every shipped 
   expect(GREETER).not.toMatch(/\bas\b|\bany\b|[<!]|@ts-/);
   const entries = Object.keys(manifest.exports).filter((entry) => !entry.endsWith(".json"));
   const imports = entries.map((entry, index) => `export * as entry${index} from "espalier${entry.slice(1)}";`);
-  writeFileSync(join(project, "entries.ts"), imports.join("\n"));
+  const needsPeers = (line: string) => line.includes('"espalier/azure"');
+  writeFileSync(join(project, "entries.ts"), imports.filter((line) => !needsPeers(line)).join("\n"));
   const strictest = ["--exactOptionalPropertyTypes", "--noUncheckedIndexedAccess", "--skipLibCheck", "false"];
   // With declarations, an exported kind's type must be one that a user can name.
   const emit = ["--declaration", "--emitDeclarationOnly", "--outDir", "declarations"];
   expect(await tsc(...strictest, ...emit, "greeter.ts", "entries.ts")).toMatchObject({ code: 0, stdout: "" });
+
+  // Only this entry may need the optional peers.
+  writeFileSync(join(project, "azure.ts"), imports.filter(needsPeers).join("\n"));
+  const peers = join(project, "node_modules/@azure");
+  symlinkSync(join(ROOT, "node_modules/@azure"), peers);
+  onTestFinished(() => rmSync(peers));
+  expect(await tsc(...strictest, ...emit, "azure.ts")).toMatchObject({ code: 0, stdout: "" });
 });
 
 test("a misspelt field or an internal member does not compile", async () => {

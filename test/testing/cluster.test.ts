@@ -4,6 +4,8 @@ import { defineKind } from "../../src/api/define-kind.ts";
 import { Cluster } from "../../src/cluster/cluster.ts";
 import { ConfigMap, CustomResourceDefinition } from "../../src/kinds/index.ts";
 import { installKinds, startCluster, startFaultProxy } from "../../src/testing/index.ts";
+import { findPrograms } from "../../src/testing/programs.ts";
+import { need } from "../harness/optional.ts";
 import { sharedPlane, uniqueName } from "../harness/plane.ts";
 import { childrenOf } from "../harness/processes.ts";
 
@@ -17,7 +19,8 @@ async function connect(kubeconfig?: string): Promise<Cluster> {
   return cluster;
 }
 
-test("a started cluster serves and collects its kinds at once, and its end closes the client and the programs", async () => {
+test("a started cluster serves and collects its kinds at once, and its end closes the client and the programs", async (context) => {
+  await need(context, findPrograms(["kube-controller-manager"]));
   const Widget = newKind();
   await using started = await startCluster({
     kinds: [Widget, ConfigMap],

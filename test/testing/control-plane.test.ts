@@ -6,6 +6,8 @@ import { afterEach, expect, onTestFinished, test, vi } from "vitest";
 import { startControlPlane, startControlPlanes } from "../../src/testing/index.ts";
 import { freePort } from "../../src/testing/launch.ts";
 import { kubectl } from "../harness/kubectl.ts";
+import { findPrograms } from "../../src/testing/programs.ts";
+import { need } from "../harness/optional.ts";
 import { secondPlane, sharedPlane, uniqueName } from "../harness/plane.ts";
 import { childrenOf, runScript, stillRunning, testFolder } from "../harness/processes.ts";
 
@@ -84,7 +86,8 @@ test("a user has exactly the given name, and no rights until they are granted", 
   await expect.poll(() => kubectl(user, "auth", "can-i", "list", "nodes")).toBe("yes");
 });
 
-test("Pods can be made, and garbage collection empties a deleted namespace", async () => {
+test("Pods can be made, and garbage collection empties a deleted namespace", async (context) => {
+  await need(context, findPrograms(["kube-controller-manager"]));
   await using plane = await startControlPlane({ garbageCollection: true });
   const { kubeconfig } = plane;
   const namespace = uniqueName("doomed");
