@@ -21,6 +21,17 @@ export class InfrastructureError extends Error {
   }
 }
 
+/** No failure: the operation gives up its worker, stays at `Processing`, and begins again after `delay` milliseconds. */
+export class Postponed extends Error {
+  override readonly name = "Postponed";
+  readonly delay: number;
+
+  constructor(message: string, delay: number) {
+    super(message);
+    this.delay = delay;
+  }
+}
+
 export function configurationProblem(message: string): InfrastructureError {
   return new InfrastructureError(message, { codes: ["ERR_CONFIGURATION_PROBLEM"] });
 }

@@ -2,10 +2,11 @@ import type { Context } from "../index.ts";
 import { messageOf } from "../support/errors.ts";
 import { LONGEST_TIMER } from "../support/wait.ts";
 import { Attempt } from "./attempt.ts";
-import { type ErrorCode, InfrastructureError, explicitCodes } from "./errors.ts";
+import { type ErrorCode, InfrastructureError, Postponed, explicitCodes } from "./errors.ts";
 import { type Infrastructure, ShootCluster } from "./kinds.ts";
 import type { Operation, Reconciler } from "./reconciler.ts";
 import { cleanUpTerraform } from "./terraform/objects.ts";
+import { carryState } from "./terraform/saved-state.ts";
 import { FINALIZER, OPERATION, deletionIsForced, operationFor, shootHasFailed } from "./triggers.ts";
 
 export interface Provider {
@@ -20,7 +21,11 @@ export interface Provider {
  * two, the object still says that work is due: the annotation goes only after `Processing` is stored, and the finalizer
  * comes before the first write to the cloud and goes after the last.
  */
-export async function operate(object: Infrastructure, ctx: Context<Infrastructure>, provider: Provider): Promise<void> {
+export async function operate(
+  object: Infrastructure,
+  ctx: Context<Infrastructure>,
+  provider: Provider,
+): Promise<{ requeueAfter: number } | void> {
   const type = operationFor(object);
   if (!type) return;
   const { namespace } = object.metadata;
@@ -40,6 +45,7 @@ export async function operate(object: Infrastructure, ctx: Context<Infrastructur
     await takeSteps(attempt, attempt.operation(cluster), provider);
     ctx.log.info({ operation: type }, "the operation has succeeded");
   } catch (thrown) {
+    if (thrown instanceof Postponed) return { requeueAfter: thrown.delay };
     const cause = messageOf(thrown);
     const late = deadline.signal.aborted ? messageOf(deadline.signal.reason) : "";
     const message = attempt.presentable(cause.includes(late) ? cause : `${late}: ${cause}`);
@@ -60,6 +66,7 @@ export async function operate(object: Infrastructure, ctx: Context<Infrastructur
 async function takeSteps(attempt: Attempt, operation: Operation, { reconcilerFor }: Provider): Promise<void> {
   switch (operation.type) {
     case "Migrate":
+      await carryState(operation);
       await cleanUpTerraform(operation);
       await attempt.succeed();
       // In one write, as a terminating object is gone once it has no finalizer.
@@ -73,15 +80,17 @@ async function takeSteps(attempt: Attempt, operation: Operation, { reconcilerFor
       await attempt.succeed();
       return attempt.editMetadata((metadata) => void (metadata.finalizers = withoutFinalizer(metadata.finalizers)));
     case "Restore":
-      await addFinalizer(attempt);
-      await (await reconcilerFor(operation)).restore(operation);
-      await dropAnnotation(attempt, "restore");
-      return attempt.succeed();
     case "Create":
-    case "Reconcile":
+    case "Reconcile": {
+      // Before the finalizer, as a selector that refuses this object would refuse its deletion too.
+      const reconciler = await reconcilerFor(operation);
       await addFinalizer(attempt);
-      await (await reconcilerFor(operation)).reconcile(operation);
+      if (operation.type === "Restore") {
+        await reconciler.restore(operation);
+        await dropAnnotation(attempt, "restore");
+      } else await reconciler.reconcile(operation);
       return attempt.succeed();
+    }
   }
 }
 

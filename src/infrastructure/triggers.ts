@@ -55,6 +55,8 @@ export function triggers(eager: boolean): Predicate<Infrastructure> {
     if (event.type === "delete") return false;
     if (event.type !== "update") return eager || isDue(object);
     if (isAsked(object) || (eager && object.metadata.generation !== event.old.metadata.generation)) return true;
-    return !!object.metadata.deletionTimestamp && isDeepStrictEqual(object.status, event.old.status);
+    if (!object.metadata.deletionTimestamp) return false;
+    // After a relist, one update can bring both the deletion and a new status.
+    return !event.old.metadata.deletionTimestamp || isDeepStrictEqual(object.status, event.old.status);
   };
 }

@@ -1,4 +1,5 @@
 import { expect, test, vi } from "vitest";
+import { Postponed } from "../../src/infrastructure/errors.ts";
 import { InfrastructureError, type Operation, ShootCluster } from "../../src/infrastructure/index.ts";
 import { ConfigMap, Pod, Secret } from "../../src/kinds/index.ts";
 import { aborted, deferred } from "../../src/support/wait.ts";
@@ -197,6 +198,53 @@ test("a migration releases the object and Terraform's, keeps the state, and leav
   await s.remove();
   await settled();
   expect([reconciler.reconcile.mock.calls.length, reconciler.delete.mock.calls.length]).toEqual([1, 0]);
+});
+
+const encoded = (text: string) => ({ terraformState: { data: btoa(text), encoding: "base64" } });
+
+test.for([
+  ["only in the ConfigMap", undefined, "new", encoded("new")],
+  ["newer in the ConfigMap", encoded("old"), "new", encoded("new")],
+  ["only in the status", encoded("old"), "", encoded("old")],
+  ["blank after a run began", undefined, "", encoded("")],
+  ["another strategy's", { a: 1 }, "old", { a: 1 }],
+] as const)("a migration carries a state that is %s", async ([, state, text, expected]) => {
+  const s = await shoot();
+  await leaveTerraformObjects(s);
+  await s.admin.apply(ConfigMap.of({ metadata: s.at("net.infra.tf-state"), data: { "terraform.tfstate": text } }));
+  await s.create({}, { "gardener.cloud/operation": "migrate" });
+  await s.setStatus({ state });
+  s.run({});
+  expect((await s.reaches("Migrate Succeeded")).status?.state).toEqual(expected);
+  expect(await s.terraformObjects()).toEqual([]);
+});
+
+test("an object that the selector refuses can still be deleted", async () => {
+  const s = await shoot();
+  s.run(
+    {},
+    {
+      select() {
+        throw new Error("unknown format");
+      },
+    },
+  );
+  await s.create();
+  await s.reaches("Create Error: .*unknown format");
+  await s.remove();
+  expect(await s.get()).toBeUndefined();
+});
+
+test("a postponed operation begins again, with no error and no backoff", async () => {
+  const s = await shoot();
+  const reconcile = spy().mockRejectedValueOnce(new Postponed("busy", 10));
+  s.run({ reconcile });
+  await s.create();
+  await s.reaches("Create Succeeded");
+  expect(reconcile.mock.calls.map(([{ infrastructure }]) => infrastructure.status?.lastError)).toEqual([
+    undefined,
+    undefined,
+  ]);
 });
 
 test("the cleanup fails and removes nothing while a Terraform Pod cannot be stopped", async () => {

@@ -9,6 +9,7 @@ import {
   hclString,
   restoreProviderStatus,
 } from "../../src/infrastructure/index.ts";
+import { supervise } from "../../src/infrastructure/terraform/supervise.ts";
 import { ConfigMap } from "../../src/kinds/index.ts";
 import { sharedPlane } from "../harness/plane.ts";
 import { runScript, stillRunning, testFolder } from "../harness/processes.ts";
@@ -175,6 +176,14 @@ test.runIf(slow).for(["SIGKILL", "SIGSTOP"])("Terraform ends when the controller
   expect(stillRunning(pids)).toHaveLength(2);
   process.kill(controller.pid, signal);
   await expect.poll(() => stillRunning(pids), { interval: 250 }).toEqual([]);
+});
+
+test("the watchdog lets a program run when the controller's PATH has no sleep", async () => {
+  const cwd = await testFolder();
+  vi.stubEnv("PATH", cwd);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const options = { cwd, signal: new AbortController().signal, gate() {} };
+  expect(await supervise("/bin/sh", ["-c", "command -p sleep 0.3"], options)).toBeUndefined();
 });
 
 test("a run that takes too long is stopped", async (context) => {

@@ -1,4 +1,5 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { Postponed } from "../../src/infrastructure/errors.ts";
 import { Slots } from "../../src/infrastructure/terraform/slots.ts";
 import { type TerraformResource, admitState, writtenState } from "../../src/infrastructure/terraform/state.ts";
 import { deferred } from "../../src/support/wait.ts";
@@ -74,4 +75,24 @@ test("slots bound the jobs, and one that gives up waiting takes none", async () 
   setImmediate(first.resolve);
   await jobs;
   expect([order, slots.full]).toEqual([["first", "last"], false]);
+});
+
+test("a job is postponed at once if the line is full, and after three minutes in it", async () => {
+  vi.useFakeTimers();
+  onTestFinished(() => void vi.useRealTimers());
+  const slots = new Slots(1);
+  const { signal } = new AbortController();
+  const first = deferred();
+  const running = slots.use(signal, () => first.promise);
+  const job = vi.fn(async () => {});
+  const postponed: boolean[] = [];
+  for (let count = 0; count < 5; count++) {
+    slots.use(signal, job).catch((error: unknown) => postponed.push(error instanceof Postponed));
+  }
+  await vi.advanceTimersByTimeAsync(179_000);
+  expect(postponed).toEqual([true]);
+  await vi.advanceTimersByTimeAsync(1000);
+  first.resolve();
+  await running;
+  expect([postponed.filter(Boolean).length, job.mock.calls, slots.full]).toEqual([5, [], false]);
 });

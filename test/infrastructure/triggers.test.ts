@@ -56,6 +56,7 @@ test.each<[string, Facts | undefined, Facts, boolean, boolean]>([
   ["a new status", { last: "Create Processing" }, { last: "Create Error" }, false, false],
   ["a request", done, { ...done, asked: "migrate" }, true, true],
   ["an unknown request", done, { ...done, asked: "dance" }, false, false],
+  ["a deletion with a new status", { last: "Create Processing" }, { ...done, deleting: "held" }, true, true],
   ["a deletion", done, { ...done, deleting: "held" }, true, true],
   [
     "a new status in a deletion",

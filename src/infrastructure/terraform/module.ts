@@ -19,7 +19,7 @@ export interface TerraformModule extends TerraformFiles {
   readonly ca?: string | undefined;
   /** Whether a resource in the state is this Infrastructure's. If one is not, nothing runs. */
   readonly owns: (resource: TerraformResource) => boolean;
-  /** Whether to drop a resource from the state and so leave it in the cloud. Default: none is dropped. */
+  /** Whether to drop a resource from the state and so leave it in the cloud. It is asked again after `imports`. Default: none is dropped. */
   readonly forgets?: ((resource: TerraformResource) => boolean) | undefined;
   /** Finds what a killed run built and could not record. It is asked before each apply. Default: finds nothing. */
   readonly imports?: ((state: TerraformState) => Promise<readonly TerraformImport[]>) | undefined;

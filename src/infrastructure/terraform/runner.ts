@@ -7,7 +7,7 @@ import { stopTerraformPods, storeFiles } from "./objects.ts";
 import { type ProgramOptions, findPrograms } from "./programs.ts";
 import { loadState, saveState } from "./saved-state.ts";
 import { Slots } from "./slots.ts";
-import { type StateFile, writtenState } from "./state.ts";
+import { type StateFile, admitState, writtenState } from "./state.ts";
 import { type Workspace, execute, readStateFile, writeFiles } from "./workspace.ts";
 
 export interface TerraformOptions extends ProgramOptions {
@@ -59,7 +59,7 @@ export class TerraformRunner {
     if (command === "destroy" && before.resources.length === 0) return;
     const programs = await findPrograms(this.#programs, module.providers);
 
-    if (this.#slots.full) void operation.progress(1, "waiting for other Terraform runs to end");
+    if (this.#slots.full) await operation.progress(1, "waiting for other Terraform runs to end");
     await this.#slots.use(operation.signal, async () => {
       const folder = await scratchFolder("espalier-tf-");
       const deadline = new AbortController();
@@ -76,9 +76,11 @@ export class TerraformRunner {
   }
 }
 
-async function runIn(workspace: Workspace, command: "apply" | "destroy", before: StateFile): Promise<void> {
+async function runIn(workspace: Workspace, command: "apply" | "destroy", stored: StateFile): Promise<void> {
   const { operation, module } = workspace;
-  const imports = command === "apply" ? ((await module.imports?.(before)) ?? []) : [];
+  const imports = command === "apply" ? ((await module.imports?.(stored)) ?? []) : [];
+  // What the module has just seen in the cloud may make it forget more.
+  const before = admitState(stored.text, module);
   if (imports.length > 0) {
     operation.log.info({ addresses: imports.map(({ address }) => address) }, "importing what the state lacks");
   }

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { configurationProblem } from "../errors.ts";
 import type { Operation, ProviderStatusPatch } from "../reconciler.ts";
 import type { TerraformModule } from "./module.ts";
-import { readState, storeState } from "./objects.ts";
+import { hasTerraformState, readState, stopTerraformPods, storeState } from "./objects.ts";
 import { type StateFile, type TerraformState, admitState } from "./state.ts";
 
 const Saved = z.object({
@@ -34,6 +34,21 @@ export const loadTerraformState: (operation: Operation, module: TerraformModule)
 /** Stores a state in the ConfigMap, which the next run reads, and then in the status, which a move carries along. */
 export async function saveState(operation: Operation, text: string, status: ProviderStatusPatch = {}): Promise<void> {
   await storeState(operation, text);
+  await saveInStatus(operation, text, status);
+}
+
+/** Before a move. Gardener's controller updates the status only after a success, so the ConfigMap may know more. */
+export async function carryState(operation: Operation): Promise<void> {
+  const { state = {} } = operation.infrastructure.status ?? {};
+  const absent = Object.keys(state).length === 0;
+  if (!absent && !("terraformState" in state)) return;
+  // A Pod writes its state as it ends.
+  await stopTerraformPods(operation);
+  const text = await readState(operation);
+  if (text || (absent && (await hasTerraformState(operation)))) await saveInStatus(operation, text);
+}
+
+async function saveInStatus(operation: Operation, text: string, status: ProviderStatusPatch = {}): Promise<void> {
   const savedProviderStatus =
     status.providerStatus ?? operation.infrastructure.status?.providerStatus ?? savedIn(operation).savedProviderStatus;
   const terraformState = { data: Buffer.from(text).toString("base64"), encoding: "base64" };
@@ -47,7 +62,9 @@ export async function saveState(operation: Operation, text: string, status: Prov
 export async function restoreProviderStatus(operation: Operation): Promise<void> {
   const { savedProviderStatus, terraformState } = savedIn(operation);
   if (!terraformState) {
-    throw configurationProblem("cannot restore without status.state; copy it from the source, or ask for a reconcile");
+    throw configurationProblem(
+      "cannot restore without status.state; copy it from the source, or delete this object and create it without the annotation",
+    );
   }
   if (savedProviderStatus) await operation.patchStatus({ providerStatus: savedProviderStatus });
 }

@@ -9,11 +9,12 @@ const BEAT = 500;
 
 /**
  * Kills the process group `$2` once the file `$1` has stayed empty for 8 s. A controller that is paused or blocked
- * cannot act when its lease runs out, so this acts for it, before the 15 s after which another replica takes over.
+ * cannot act when its lease runs out, so this acts for it. If it was renewing in time until then, that is before
+ * another replica takes over. `command -p` finds `sleep` whatever the controller's PATH is.
  */
 const WATCHDOG = `missed=0
 while [ "$missed" -lt 8 ]; do
-  sleep 1
+  command -p sleep 1
   if [ -s "$1" ]; then missed=0; : > "$1"; else missed=$((missed + 1)); fi
 done
 kill -s KILL -- "-$2"`;
@@ -49,8 +50,9 @@ export async function supervise(
 
   let watchdog: Child | undefined;
   try {
-    const env = { PATH: process.env["PATH"] };
-    watchdog = await startProcess("/bin/sh", ["-c", WATCHDOG, "espalier-watchdog", heartbeat, `${child.pid}`], { env });
+    watchdog = await startProcess("/bin/sh", ["-c", WATCHDOG, "espalier-watchdog", heartbeat, `${child.pid}`], {
+      env: {},
+    });
     const exit = await child.exited;
     return exit.code === 0 ? undefined : child.failure(describeExit(exit));
   } finally {
