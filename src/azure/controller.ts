@@ -46,7 +46,8 @@ export function azureInfrastructure(manager: Manager, options: AzureOptions = {}
     // Opened on demand, so that an object that never built anything can be deleted whatever is wrong with it.
     let session: Promise<Session> | undefined;
     const open = () => (session ??= openSession(operation, strategy, connection));
-    const chosen = strategy === "flow" ? flowReconciler(connection, open) : terraformReconciler(runner, open);
+    const chosen =
+      strategy === "flow" ? flowReconciler(connection, open) : terraformReconciler(runner, connection, open);
     const recording = (method: "reconcile" | "restore") => async () => {
       await chosen[method](operation);
       await recordBuilt(operation, await open());

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import type { TerraformModule, TerraformState } from "../../infrastructure/index.ts";
-import type { Session } from "../session.ts";
+import type { Access, Session } from "../session.ts";
 import { egressCIDRs, providerStatus } from "../status.ts";
 import { Code, block } from "./hcl.ts";
-import { isMisfiled, owns } from "./ownership.ts";
+import { type Site, isMisfiled, isSupplanted, owns } from "./ownership.ts";
 import { Resources } from "./resources.ts";
 import { type Survey, importsFor, survey } from "./survey.ts";
 
@@ -13,13 +13,7 @@ export const AZURERM = "registry.terraform.io/hashicorp/azurerm";
 const Outputs = z.object({ egressAddresses: z.array(z.string()), identityClientID: z.string().optional() });
 
 /** The provider and no resources. It serves a destroy, which must work after the user's own resources have gone. */
-export function emptyModule({
-  credentials,
-  cloud,
-  endpoint,
-  ca,
-  layout,
-}: Omit<Session, "client" | "config">): TerraformModule {
+export function emptyModule({ credentials, cloud, endpoint, ca }: Access, site: Site): TerraformModule {
   const values = {
     SUBSCRIPTION_ID: credentials.subscriptionID,
     TENANT_ID: credentials.tenantID,
@@ -56,7 +50,7 @@ export function emptyModule({
       ARM_PROVIDER_ENHANCED_VALIDATION: "false",
     },
     ca,
-    owns: (resource) => owns(layout, resource),
+    owns: (resource) => owns(site, resource),
   };
 }
 
@@ -64,7 +58,7 @@ export function emptyModule({
 export function networkModule(session: Omit<Session, "config">, signal: AbortSignal): TerraformModule {
   const { client, layout } = session;
   const { declared, outputs } = new Resources(layout);
-  const empty = emptyModule(session);
+  const empty = emptyModule(session, layout);
   let seen: Survey | undefined;
   return {
     ...empty,
@@ -73,7 +67,8 @@ export function networkModule(session: Omit<Session, "config">, signal: AbortSig
       ...declared.map(({ mode, type, name, body }) => block(`${mode} "${type}" "${name}"`, body)),
       ...Object.entries(outputs).map(([name, value]) => block(`output "${name}"`, { value })),
     ].join("\n"),
-    forgets: (resource) => isMisfiled(declared, resource),
+    forgets: (resource) =>
+      isMisfiled(declared, resource) || (!!seen && isSupplanted(declared, seen.foreignNats, resource)),
     async imports(state: TerraformState) {
       seen = await survey(client, layout, declared, signal);
       return importsFor(seen, state);

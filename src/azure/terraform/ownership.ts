@@ -1,50 +1,57 @@
 import type { TerraformResource } from "../../infrastructure/index.ts";
 import { TYPES, nameOf, parseId, resourceId, same } from "../ids.ts";
-import { type Layout, isOwnSubnet } from "../layout.ts";
+import { isOwnSubnet } from "../layout.ts";
 import type { Declared } from "./resources.ts";
 
 const ADDRESS_LINK = "azurerm_nat_gateway_public_ip_association";
+const NAT_LINK = "azurerm_subnet_nat_gateway_association";
 
-export function isOwnNat({ group }: Layout, id: string): boolean {
+/** The part of a layout that no change of the configuration may move. */
+export interface Site {
+  readonly group: { readonly id: string; readonly name: string };
+  readonly vnet: { readonly id: string; readonly own: boolean };
+}
+
+export function isOwnNat({ group }: Site, id: string): boolean {
   return same(id.replace(/-z\d+$/, ""), resourceId(group.id, TYPES.nat, `${group.name}-nat-gateway`));
 }
 
-export function isOwnAddress({ group }: Layout, id: string): boolean {
+export function isOwnAddress({ group }: Site, id: string): boolean {
   return same(id.replace(/-z\d+-ip$/, "-ip"), resourceId(group.id, TYPES.address, `${group.name}-nat-gateway-ip`));
 }
 
 /** Whether any configuration of this Infrastructure, today's or an earlier one, could have built the resource. */
-export function owns(layout: Layout, { type, attributes }: TerraformResource): boolean {
+export function owns(site: Site, { type, attributes }: TerraformResource): boolean {
   const { id, name, resource_group_name: groupName } = attributes;
   if (typeof id !== "string") return false;
   // The provider's upgrades of old states rebuild an id from these.
   if (typeof name === "string" && !same(name, nameOf(id))) return false;
   if (typeof groupName === "string" && !same(groupName, parseId(id).group)) return false;
 
-  const { group, vnet } = layout;
+  const { group, vnet } = site;
   switch (type) {
     case "azurerm_resource_group":
       return same(id, group.id);
     case "azurerm_virtual_network":
       return vnet.own && same(id, vnet.id);
     case "azurerm_route_table":
-      return same(id, layout.routeTable.id);
+      return same(id, resourceId(group.id, TYPES.routeTable, "worker_route_table"));
     case "azurerm_network_security_group":
-      return same(id, layout.securityGroup.id);
+      return same(id, resourceId(group.id, TYPES.securityGroup, `${group.name}-workers`));
     case "azurerm_availability_set":
       return same(id, resourceId(group.id, TYPES.availabilitySet, `${group.name}-avset-workers`));
     case "azurerm_subnet":
     case "azurerm_subnet_route_table_association":
     case "azurerm_subnet_network_security_group_association":
-    case "azurerm_subnet_nat_gateway_association":
+    case NAT_LINK:
       return same(id, `${vnet.id}/subnets/${nameOf(id)}`) && isOwnSubnet(group.name, nameOf(id));
     case "azurerm_nat_gateway":
-      return isOwnNat(layout, id);
+      return isOwnNat(site, id);
     case "azurerm_public_ip":
-      return isOwnAddress(layout, id);
+      return isOwnAddress(site, id);
     case ADDRESS_LINK:
       // The link is a field of the gateway, whoever's the address is.
-      return isOwnNat(layout, id.split("|")[0] ?? "");
+      return isOwnNat(site, id.split("|")[0] ?? "");
     default:
       return false;
   }
@@ -61,4 +68,15 @@ export function isMisfiled(declared: readonly Declared[], { address, type, attri
     const here = wanted.mode === "resource" && `${type}.${wanted.name}` === address;
     return same(wanted.id, String(attributes["id"])) ? !here : here && type === ADDRESS_LINK;
   });
+}
+
+/** Whether this is our former link of a subnet that now uses another's NAT gateway. Destroying it would clear theirs. */
+export function isSupplanted(
+  declared: readonly Declared[],
+  foreignNats: ReadonlyMap<string, string>,
+  { type, attributes }: TerraformResource,
+): boolean {
+  const id = String(attributes["id"]);
+  if (type !== NAT_LINK || declared.some((wanted) => wanted.type === type && same(wanted.id, id))) return false;
+  return [...foreignNats.keys()].some((subnet) => same(subnet, nameOf(id)));
 }

@@ -9,13 +9,20 @@ import {
 } from "../../infrastructure/index.ts";
 import { messageOf } from "../../support/errors.ts";
 import { errorCodes } from "../error-codes.ts";
-import type { Session } from "../session.ts";
+import { TYPES, resourceId, same } from "../ids.ts";
+import { type Connection, type Session, openAccess, territoryOf } from "../session.ts";
+import { readStatus } from "../status.ts";
 import { deleteLoadBalancers, deleteOwnSubnets } from "../teardown.ts";
 import { emptyModule, networkModule } from "./module.ts";
+import type { Site } from "./ownership.ts";
 import { sweep } from "./sweep.ts";
 
 /** The strategy that builds the network with Terraform. `open` validates the configuration and reads the credentials. */
-export function terraformReconciler(runner: TerraformRunner, open: () => Promise<Session>): Reconciler {
+export function terraformReconciler(
+  runner: TerraformRunner,
+  connection: Connection,
+  open: () => Promise<Session>,
+): Reconciler {
   async function reconcile(operation: Operation): Promise<void> {
     const session = await open();
     try {
@@ -38,19 +45,31 @@ export function terraformReconciler(runner: TerraformRunner, open: () => Promise
     async delete(operation) {
       if (!(await hasTerraformState(operation))) return;
       const { signal } = operation;
-      const session = await open();
-      const { client, layout } = session;
-      const module = emptyModule(session);
+      const access = await openAccess(operation, connection);
+      const { client } = access;
+      const { group, vnet } = siteOf(operation, access.credentials.subscriptionID);
+      const module = emptyModule(access, { group, vnet });
       await loadTerraformState(operation, module);
 
-      const exists = (await client.groups.get(layout.group.id, signal)) !== undefined;
-      if (exists) await deleteLoadBalancers(client, layout.group.id, signal);
-      if (!layout.vnet.own) await deleteOwnSubnets(client, layout.vnet.id, layout.group.name, signal);
+      const exists = (await client.groups.get(group.id, signal)) !== undefined;
+      if (exists) await deleteLoadBalancers(client, group.id, signal);
+      if (!vnet.own) await deleteOwnSubnets(client, vnet.id, group.name, signal);
       if (!exists) return;
       await runner.destroy(operation, module);
-      await client.groups.delete(layout.group.id, signal);
+      await client.groups.delete(group.id, signal);
     },
   };
+}
+
+/** Where a delete looks. Unlike the flow's, Terraform's group is named after the namespace whatever the status says. */
+function siteOf({ type, cluster, infrastructure }: Operation, subscription: string): Site {
+  const { metadata, status } = infrastructure;
+  const name = metadata.namespace;
+  const reported = status?.providerStatus ?? status?.state?.["savedProviderStatus"];
+  const providerStatus = { ...readStatus(reported), resourceGroup: { name } };
+  const subject = { type, cluster, infrastructure: { ...infrastructure, status: { ...status, providerStatus } } };
+  const { group, vnet } = territoryOf(subject, subscription);
+  return { group: { id: group, name }, vnet: { id: vnet, own: same(vnet, resourceId(group, TYPES.vnet, name)) } };
 }
 
 /** A new group that Azure has left in a bad state is deleted while it is empty, so that the next attempt starts afresh. */

@@ -5,6 +5,7 @@ import type { AzureClient, Collection } from "../arm/client.ts";
 import { configurationProblem } from "../error-codes.ts";
 import { isWithin, same, sameLocation } from "../ids.ts";
 import type { Layout } from "../layout.ts";
+import { isOwnNat } from "./ownership.ts";
 import type { Declared } from "./resources.ts";
 
 /** What stands in Azure just before an apply. */
@@ -80,7 +81,7 @@ export async function survey(
   const foreignNats = new Map<string, string>();
   for (const { id, name } of layout.subnets) {
     const nat = reads.has(id) ? (await read(client.subnets, id))?.natGateway?.id : undefined;
-    if (nat && !isWithin(nat, layout.group.id)) foreignNats.set(name, nat);
+    if (nat && !isOwnNat(layout, nat)) foreignNats.set(name, nat);
   }
   return { existing: declared.filter(({ mode }, index) => mode === "resource" && found[index]), foreignNats };
 }

@@ -121,6 +121,15 @@ export async function network(context: TestContext, options: Options = {}) {
       expect(await this.attempt(settings)).toMatch(/has succeeded$/);
       return (await get())!.status!;
     },
+    async ask(settings: Settings, operation: "migrate" | "restore") {
+      await write(settings, operation);
+      const last = async () => (await get())?.status?.lastOperation?.description;
+      await expect
+        .poll(last, { ...PATIENCE, interval: 200 })
+        .toMatch(new RegExp(`^${operation} has (succeeded|failed)`, "i"));
+      expect(await last()).toMatch(/has succeeded$/);
+      return (await get())!.status!;
+    },
     async remove() {
       await admin.delete(stub);
       return outcome("Delete");

@@ -10,12 +10,12 @@ const ids = { subscriptionID: "sub", tenantID: "tenant", clientID: "client" };
 const group = "/subscriptions/sub/resourceGroups/shoot";
 const net = `${group}/providers/Microsoft.Network`;
 
-function moduleFor(settings: Settings, region = "westeurope") {
+function moduleFor(settings: Settings, region = "westeurope", client?: object) {
   const config = parseConfig({ apiVersion: API_VERSION, kind: "InfrastructureConfig", ...settings });
   const domains = config.zoned ? undefined : { countFaultDomains: 2, countUpdateDomains: 5 };
   const layout = desiredLayout(config, { subscription: "sub", region, base: "shoot", migratedZone: 1, domains });
   const credentials = { ...ids, type: "secret", clientSecret: "hunter2" } as const;
-  const session = { layout, credentials, cloud: chooseCloud({}, region), client: undefined as never };
+  const session = { layout, credentials, cloud: chooseCloud({}, region), client: client as never };
   return networkModule(session, new AbortController().signal);
 }
 
@@ -87,6 +87,25 @@ test.each([
   expect(main).toContain(`environment = "${environment}"`);
   expect(main).not.toContain("metadata_host");
 });
+
+test.each([
+  ["another's in another group", false, `${net.replace("shoot", "users")}/natGateways/theirs`, true],
+  ["another's in our group", false, `${net}/natGateways/theirs`, true],
+  ["ours, no longer wanted", false, `${net}/natGateways/shoot-nat-gateway`, false],
+  ["another's, and ours is wanted", true, `${net}/natGateways/theirs`, false],
+])(
+  "a subnet's link is forgotten only if destroying it would clear another's: the NAT is %s",
+  async (_, enabled, nat, expected) => {
+    const collection = { get: async () => ({ location: "westeurope", natGateway: { id: nat } }) };
+    const client = new Proxy({}, { get: () => collection });
+    const module = moduleFor({ networks: { ...single.networks, natGateway: { enabled } } }, "westeurope", client);
+    const type = "azurerm_subnet_nat_gateway_association";
+    const attributes = { id: `${net}/virtualNetworks/shoot/subnets/shoot-nodes` };
+    const link = { address: `${type}.nat-worker-subnet-association`, type, attributes };
+    await module.imports?.({ resources: [link], outputs: {} });
+    expect(module.forgets?.(link)).toBe(expected);
+  },
+);
 
 test("a missing output fails", () => {
   expect(() => moduleFor(single).status?.({ resources: [], outputs: { vnetName: "x" } })).toThrow(

@@ -128,6 +128,18 @@ test("once the group is gone, a delete removes our subnets from the user's VNet 
   context.expect(await terraformObjects(n.admin, n.namespace)).toEqual([]);
 });
 
+test("a delete goes by what was built, whatever the configuration has become", async (context) => {
+  const n = await withState(context);
+  const subnet = n.id(`virtualNetworks/shared/subnets/${n.namespace}-nodes`, "users");
+  const providerStatus = { resourceGroup: { name: "users" }, networks: { vnet: sharedVnet, subnets: [{}] } };
+  await n.seed({ ...plain(), unknown: true } as Settings, { providerStatus });
+  n.azure.put(subnet, { properties: { addressPrefix: workers } });
+  n.azure.remove(n.group);
+  await n.admin.patch((await n.get())!, { type: "merge", body: { metadata: { annotations: null } } });
+  context.expect(await n.remove()).toBe("gone");
+  context.expect(n.writes().map(({ method, path }) => `${method} ${path}`)).toEqual([`DELETE ${subnet}`]);
+});
+
 test("a state that names another's group is refused, and nothing is destroyed", async (context) => {
   const n = await withState(context, "users");
   context.expect(await n.attempt(plain())).toContain("which is not this Infrastructure's");
@@ -243,6 +255,34 @@ describe.runIf(slow).concurrent("with the real provider", PATIENCE, () => {
     });
     context.expect((await n.build(plain())).egressCIDRs).toEqual([]);
     context.expect([ours(n).filter((id) => id.includes("nat-gateway")), recreated(n)]).toEqual([[], []]);
+  });
+
+  test("the user's NAT stays linked when ours is switched off", async (context) => {
+    const n = await started(context);
+    await n.build(withNat());
+    const subnet = n.id(`virtualNetworks/${n.namespace}/subnets/${n.namespace}-nodes`);
+    const natGateway = { id: n.id("natGateways/theirs", "users") };
+    n.azure.put(natGateway.id, { location, sku: { name: "Standard" } });
+    change(n, subnet, { properties: { natGateway } });
+    await n.build(plain());
+    context.expect(n.azure.get(subnet)?.properties).toMatchObject({ natGateway });
+    context.expect(ours(n).filter((id) => id.includes("nat-gateway"))).toEqual([]);
+  });
+
+  test("a migrated state is restored with no import and no write to Azure", async (context) => {
+    const { expect } = context;
+    const n = await started(context);
+    const built = await n.build(plain());
+    const { state } = await n.ask(plain(), "migrate");
+    n.azure.requests.length = 0;
+    expect([await n.remove(), await n.state()]).toEqual(["gone", ""]);
+
+    const logged = n.log.lines.length;
+    await n.seed(plain(), { state });
+    expect((await n.ask(plain(), "restore")).providerStatus).toEqual(built.providerStatus);
+    expect(n.writes()).toEqual([]);
+    expect(JSON.stringify(n.log.lines.slice(logged))).not.toContain("importing");
+    expect(await n.state()).toContain(n.group);
   });
 
   test("a first apply that fails on a dependency saves its state, and deletes its empty group", async (context) => {
