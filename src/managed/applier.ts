@@ -5,6 +5,7 @@ import { type BundleSpec, ManagedResource } from "./managed-resource.ts";
 import { marked, unwantedKeys } from "./marks.ts";
 import { DESCRIPTION, fieldManagerOf, isBundleManager, isOn, NOTICE, ORIGIN, settingOf } from "./names.ts";
 import { formatOrigin, type Origin, standingOf } from "./origin.ts";
+import { recordOf } from "./placement.ts";
 import { preserve, wouldScale } from "./preserve.ts";
 import { isApiError, type Target } from "./target.ts";
 
@@ -17,6 +18,8 @@ export interface Delivery {
   /** Reads other ManagedResources from the server. */
   readonly source: Client;
   readonly target: Target;
+  /** Of the target, if it is known. */
+  readonly clusterUid: string | undefined;
 }
 
 export interface MarkOptions {
@@ -30,11 +33,19 @@ export function deliveryOf(
   bundle: { readonly metadata: { name: string; namespace: string }; readonly spec: BundleSpec },
   source: Client,
   target: Target,
-  { clusterId, managedBy = "gardener" }: MarkOptions,
+  { clusterId, managedBy = "gardener", clusterUid }: MarkOptions & Pick<Delivery, "clusterUid">,
 ): Delivery {
   const { name, namespace } = bundle.metadata;
   const fieldManager = fieldManagerOf(bundle.metadata);
-  return { origin: { clusterId, namespace, name }, spec: bundle.spec, fieldManager, managedBy, source, target };
+  return {
+    origin: { clusterId, namespace, name },
+    spec: bundle.spec,
+    fieldManager,
+    managedBy,
+    source,
+    target,
+    clusterUid,
+  };
 }
 
 export interface Applied {
@@ -106,7 +117,10 @@ export class Applier {
     return once(this.#holdings, `${namespace}/${name}`, async () => {
       const holder = await this.#delivery.source.get(ManagedResource, { namespace, name });
       const identify = identifier(holder?.spec.equivalences);
-      const ids = new Set(holder && inventoryOf(holder).map(identify));
+      // Names prove nothing here, since another controller may call this cluster something else.
+      const [here, there] = [this.#delivery.clusterUid, holder && recordOf(holder)?.uid];
+      const isElsewhere = here !== undefined && there !== undefined && here !== there;
+      const ids = new Set(holder && !isElsewhere ? inventoryOf(holder).map(identify) : []);
       return (ref: Ref) => ids.has(identify(ref));
     });
   }
@@ -147,6 +161,7 @@ export class Applier {
   }
 
   async #mayReplace(existing: StoredObject, desired: ManifestObject): Promise<boolean> {
+    if (isOn(existing.metadata, "keep-object")) return false;
     const isData = desired.apiVersion === "v1" && ["ConfigMap", "Secret"].includes(desired.kind);
     const isFrozen = isData && "immutable" in existing && existing.immutable === true;
     if (!isFrozen && !isOn(merged(existing, desired), "delete-on-invalid-update")) return false;

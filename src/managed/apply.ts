@@ -1,5 +1,4 @@
 import type { ManifestObject } from "../index.ts";
-import { messageOf } from "../support/errors.ts";
 import { Recent } from "../support/recent.ts";
 import { pause } from "../support/wait.ts";
 import { Applier, type Delivery } from "./applier.ts";
@@ -7,6 +6,7 @@ import type { Finding } from "./conditions.ts";
 import { describe, refTo, typeOf } from "./inventory.ts";
 import { formatOrigin } from "./origin.ts";
 import { CRD, definedBy } from "./plan.ts";
+import { refusalOf } from "./redact.ts";
 import type { Target } from "./target.ts";
 import { inParallel, wavesOf } from "./waves.ts";
 
@@ -47,7 +47,7 @@ export async function applyAll(
         tally.count(id);
         if (typeOf(manifest) === CRD) justDefined.add(definedBy(manifest));
       } catch (error) {
-        failures.push({ ref, text: messageOf(error) });
+        failures.push({ ref, text: refusalOf(error, manifest) });
       }
     });
   }

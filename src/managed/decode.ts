@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { setImmediate } from "node:timers/promises";
 import { promisify } from "node:util";
 import { brotliDecompress } from "node:zlib";
 import { type Manifest, tryParseManifests } from "../index.ts";
@@ -9,6 +10,8 @@ const LARGEST_VALUE = 16 * 2 ** 20;
 export const LARGEST_BUNDLE = 64 * 2 ** 20;
 /** More than this cannot fit in the inventory, which etcd limits to 1.5 MiB. */
 export const MOST_OBJECTS = 15_000;
+/** Bytes to hash before other work gets a turn. The checksum takes in a key once for each of its objects. */
+const HASHED_AT_ONCE = 4 * 2 ** 20;
 
 /** What a bundle's Secrets hold. With any problem, `manifests` may be incomplete. */
 export interface Contents {
@@ -16,6 +19,8 @@ export interface Contents {
   /** Each names the Secret, the key and, where there is one, the line. None quotes a value. */
   readonly problems: readonly string[];
   readonly checksum: string;
+  /** Of the text that the manifests were read from. */
+  readonly size: number;
 }
 
 interface Source {
@@ -27,8 +32,9 @@ export async function decode(secrets: readonly Source[]): Promise<Contents> {
   const manifests: Manifest[] = [];
   const problems: string[] = [];
   const checksum = createHash("sha256");
-  const refuse = (problem: string) => ({ manifests: [], problems: [problem], checksum: "" });
+  const refuse = (problem: string) => ({ manifests: [], problems: [problem], checksum: "", size: 0 });
   let size = 0;
+  let hashed = 0;
   for (const { metadata, data = {} } of secrets) {
     for (const key of Object.keys(data).sort()) {
       const source = `Secret "${metadata.name}", key "${key}"`;
@@ -51,10 +57,12 @@ export async function decode(secrets: readonly Source[]): Promise<Contents> {
       for (const manifest of objects) {
         manifests.push(manifest);
         checksum.update(raw);
+        hashed += raw.length;
+        if (hashed >= HASHED_AT_ONCE) hashed = await setImmediate(0);
       }
     }
   }
-  return { manifests, problems, checksum: checksum.digest("hex") };
+  return { manifests, problems, checksum: checksum.digest("hex"), size };
 }
 
 const UNREADABLE: Readonly<Record<string, string>> = {

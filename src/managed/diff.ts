@@ -7,7 +7,7 @@ import { ManagedResource } from "./managed-resource.ts";
 import { DESCRIPTION, LAST_APPLIED } from "./names.ts";
 import { isSameCluster, recordOf, whereabouts } from "./placement.ts";
 import { CRD, definedBy, planOf } from "./plan.ts";
-import { removable } from "./prune.ts";
+import { removable } from "./removal.ts";
 import type { BundleKey } from "./publish.ts";
 import { isApiError, Target } from "./target.ts";
 import { inParallel } from "./waves.ts";
@@ -28,12 +28,16 @@ export async function diffBundle(
   const { namespace, name, target: cluster = source } = options;
   const bundle = await source.live.get(ManagedResource, { namespace, name });
   const record = bundle && recordOf(bundle);
-  if (record && !isSameCluster(record, await whereabouts(cluster.live, cluster))) {
+  const where = await whereabouts(cluster.live, cluster);
+  if (record && !isSameCluster(record, where)) {
     throw new Error(`the bundle is in cluster "${record.cluster}"; give that one with --target-kubeconfig`);
   }
   const target = new Target(cluster);
   const spec = bundle?.spec ?? { secretRefs: [] };
-  const delivery = deliveryOf({ metadata: { namespace, name }, spec }, source.live, target, options);
+  const delivery = deliveryOf({ metadata: { namespace, name }, spec }, source.live, target, {
+    ...options,
+    clusterUid: where.uid,
+  });
   const identify = identifier(spec.equivalences);
   const { wanted, released, problems } = await planOf(manifests, identify, (kind) => target.scopeOf(kind));
   if (problems.length > 0) throw new Error(problems.join("\n"));
@@ -63,7 +67,7 @@ export async function diffBundle(
   const stale = without(bundle ? inventoryOf(bundle) : [], [...wanted, ...released].map(refTo), identify);
   await inParallel(stale, async (entry) => {
     const object = await removable(delivery, entry, { uids, hasCollector: false });
-    if (object) differences.push({ ...refTo(object), action: "prune", details: [] });
+    if (object && object !== "spared") differences.push({ ...refTo(object), action: "prune", details: [] });
   });
   return sorted(differences);
 }

@@ -1,6 +1,15 @@
 import type { Client, StoredObject } from "../index.ts";
 import { messageOf } from "../support/errors.ts";
-import { type Finding, HEALTHY, inOrder, listOf, PROGRESSING, type Verdict, verdict } from "./conditions.ts";
+import {
+  CHECKS_PENDING,
+  type Finding,
+  HEALTHY,
+  inOrder,
+  listOf,
+  PROGRESSING,
+  type Verdict,
+  verdict,
+} from "./conditions.ts";
 import { byConvention, type Health, type HealthRule, STOCK_RULES } from "./health-rules.ts";
 import { type Ref, typeOf } from "./inventory.ts";
 import { settingOf } from "./names.ts";
@@ -43,9 +52,13 @@ export async function checkHealth(target: Target, refs: readonly Ref[], judge: J
     const [first] = inOrder(offences);
     return first && verdict(type, status, first.reason, listOf(offences));
   };
+  // What is missing or cannot be read is not known to be rolled out.
+  const isUnseen = unhealthy.some(({ reason }) => !reason.endsWith("Unhealthy"));
+  const pending = isUnseen ? CHECKS_PENDING.find(({ type }) => type === PROGRESSING) : undefined;
   return [
     of(HEALTHY, "False", unhealthy) ?? verdict(HEALTHY, "True", "ResourcesHealthy", "Every object is healthy."),
     of(PROGRESSING, "True", progressing) ??
+      pending ??
       verdict(PROGRESSING, "False", "ResourcesRolledOut", "Every object is rolled out."),
   ];
 }

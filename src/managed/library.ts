@@ -1,6 +1,6 @@
 import { type Client, type Context, type ObjectKey, type StoredObject, watch } from "../index.ts";
 import { Secret } from "../kinds/index.ts";
-import { type Contents, decode } from "./decode.ts";
+import { type Contents, decode, LARGEST_BUNDLE } from "./decode.ts";
 import { ManagedResource } from "./managed-resource.ts";
 
 const BY_SECRET = "secret";
@@ -10,13 +10,22 @@ export const secretIndex = {
     spec.secretRefs.map(({ name }) => `${metadata.namespace}/${name}`),
 };
 
+/** The most text whose objects are kept. Beyond it, the bundles that were read longest ago are decoded anew. */
+const CAPACITY = 2 * LARGEST_BUNDLE;
+
+interface Decoded {
+  readonly versions: string;
+  readonly contents: Contents;
+}
+
 const identityOnly = () => ({});
 
 /** The decoded Secrets of each bundle. A pass that only repairs drift then neither fetches nor parses them. */
 export class Library {
   /** Keeps only the names and versions of Secrets. */
   readonly secrets: ReturnType<typeof watch<StoredObject>>;
-  readonly #decoded = new Map<string, { readonly versions: string; readonly contents: Contents }>();
+  readonly #decoded = new Map<string, Decoded>();
+  #size = 0;
 
   constructor(namespace: string | undefined) {
     this.secrets = watch(Secret, {
@@ -34,10 +43,12 @@ export class Library {
   async read(bundle: ManagedResource, ctx: Context): Promise<Contents> {
     const known = this.#decoded.get(idOf(bundle.metadata));
     const watched = await Promise.all(secretKeys(bundle).map((key) => ctx.watched(this.secrets).get(key)));
-    return known?.versions === versionsOf(watched) ? known.contents : this.readLive(bundle, ctx.live);
+    return known?.versions === versionsOf(watched)
+      ? this.#keep(bundle.metadata, known)
+      : this.readLive(bundle, ctx.live);
   }
 
-  /** Returns the very same contents as before unless a Secret has changed. */
+  /** Asks the server, and decodes only if a Secret has changed. */
   async readLive(bundle: ManagedResource, live: Client): Promise<Contents> {
     const secrets = [];
     for (const key of secretKeys(bundle)) {
@@ -45,17 +56,30 @@ export class Library {
       if (!secret) throw new Error(`Secret "${key.name}" does not exist; create it, or take it out of secretRefs`);
       secrets.push(secret);
     }
-    const id = idOf(bundle.metadata);
     const versions = versionsOf(secrets);
-    const known = this.#decoded.get(id);
-    if (known?.versions === versions) return known.contents;
-    const contents = await decode(secrets);
-    this.#decoded.set(id, { versions, contents });
-    return contents;
+    const known = this.#decoded.get(idOf(bundle.metadata));
+    const contents = known?.versions === versions ? known.contents : await decode(secrets);
+    return this.#keep(bundle.metadata, { versions, contents });
   }
 
   forget(bundle: ObjectKey): void {
-    this.#decoded.delete(idOf(bundle));
+    this.#drop(idOf(bundle));
+  }
+
+  #keep(bundle: ObjectKey, decoded: Decoded): Contents {
+    this.forget(bundle);
+    this.#decoded.set(idOf(bundle), decoded);
+    this.#size += decoded.contents.size;
+    for (const oldest of this.#decoded.keys()) {
+      if (this.#size <= CAPACITY) break;
+      this.#drop(oldest);
+    }
+    return decoded.contents;
+  }
+
+  #drop(id: string): void {
+    this.#size -= this.#decoded.get(id)?.contents.size ?? 0;
+    this.#decoded.delete(id);
   }
 }
 

@@ -43,6 +43,8 @@ async function step(pass: Pass): Promise<Result> {
     await setFinalizer(pass, finalizer, false);
   }
   if (!needed) {
+    const leftover = pass.current.metadata.finalizers?.find((one) => one.startsWith(FINALIZER));
+    if (leftover) noteFinalizer(pass, leftover);
     shop.library.forget(bundle.metadata);
     // A seed's bundle that nobody serves would otherwise wait without a word.
     const isUnclaimed = !deletionTimestamp && !finalizers.some((one) => one.startsWith(FINALIZER));
@@ -50,25 +52,26 @@ async function step(pass: Pass): Promise<Result> {
     if (routes.served !== DEFAULT_CLASS) return;
   }
   // The controller of its former class has yet to let go.
-  if (pass.current.metadata.finalizers?.some((one) => one.startsWith(FINALIZER) && one !== needed)) return;
+  const other = pass.current.metadata.finalizers?.find((one) => one.startsWith(FINALIZER) && one !== needed);
+  if (other) return noteFinalizer(pass, other);
 
   const placement = place(routes, ctx.fleet, bundle);
   if (!("cluster" in placement)) return refuse(pass, placement.reason, placement.message);
   if (!needed) return;
   const where = await locate(pass, placement.cluster);
-  if (isIgnored) return pass.observe(where.cluster);
+  if (isIgnored) return pass.observe(where);
 
   await setFinalizer(pass, needed, true);
   const record = recordOf(pass.current);
   if (record && !isSameCluster(record, where)) {
-    const wait = await leave(pass, classOf(bundle), where.cluster);
+    const wait = await leave(pass, classOf(bundle));
     if (wait) return wait;
   }
   return pass.deliver(where);
 }
 
-/** Empties the cluster that the inventory is about, and forgets it, on the way to `next` if any. Nothing once that is done. */
-async function leave(pass: Pass, formerClass: string, next?: string): Promise<Result> {
+/** Empties the cluster that the inventory is about, and forgets it. Nothing once that is done. */
+async function leave(pass: Pass, formerClass: string): Promise<Result> {
   const { bundle, ctx, shop } = pass;
   if (!bundle.spec.keepObjects && inventoryOf(pass.current).length > 0) {
     // An inventory without a record is Gardener's, and is about wherever its class leads.
@@ -85,30 +88,41 @@ async function leave(pass: Pass, formerClass: string, next?: string): Promise<Re
     if (!isAllowed && isHome) {
       return stuck("TargetNotAllowed", "the objects are in the home cluster; add the namespace to --seed-namespaces");
     }
-    const isThere = isAllowed && isSameCluster(former, await locate(pass, cluster));
-    const actual = isThere ? cluster : await findRenamed(pass, former);
-    // The name leads to another cluster now, as after a rebuild, and the bundle may have been applied there since.
-    const successor = isAllowed && cluster !== next ? cluster : undefined;
-    const toEmpty = actual ?? successor;
-    const wait = toEmpty === undefined ? undefined : await pass.tearDown(toEmpty);
-    if (wait) return wait;
-    if (actual === undefined) {
+    // A broken registration has no labels, so one with a bare name cannot be told from one of another namespace.
+    if (!isAllowed && ctx.fleet.unusable().includes(cluster)) {
+      return stuck("TargetUnreachable", `the registration of cluster "${cluster}" is unusable; mend it`);
+    }
+    const named = isAllowed ? await locate(pass, cluster) : undefined;
+    const actual = named && isSameCluster(former, named) ? named : await findRenamed(pass, former);
+    if (!actual) {
       const message = `cluster "${cluster}" has left, or is another one now; any objects there are left behind`;
       ctx.log.warn(message);
       ctx.event({ type: "Warning", reason: "ClusterRemoved", message });
+      // In one write, since an inventory without a record would pass for Gardener's.
+      return pass.report([], { forgetTarget: true, resources: [] });
     }
+    const wait = await pass.tearDown(actual);
+    if (wait) return wait;
   }
   return pass.report([], { forgetTarget: true });
 }
 
-/** Any name that the namespace may use for the cluster on record. */
-async function findRenamed(pass: Pass, { uid }: Whereabouts): Promise<string | undefined> {
+/** The cluster on record, under any name that the namespace may use. */
+async function findRenamed(pass: Pass, { uid }: Whereabouts): Promise<Whereabouts | undefined> {
   const { ctx, shop, bundle } = pass;
   for (const { name, ready } of uid ? ctx.fleet.list() : []) {
     if (!ready || !allows(shop.routes, ctx.fleet, bundle.metadata.namespace, name)) continue;
-    if ((await locate(pass, name)).uid === uid) return name;
+    const where = await locate(pass, name);
+    if (where.uid === uid) return where;
   }
   return undefined;
+}
+
+/** Where one controller serves every class, there is usually no other left to remove its finalizer. */
+function noteFinalizer({ ctx, shop }: Pass, finalizer: string): void {
+  if (shop.routes.served !== "*") return;
+  const message = `it waits for the finalizer ${finalizer}; if the controller of that class is gone, remove it`;
+  ctx.event({ type: "Warning", reason: "WaitingForFinalizer", message });
 }
 
 /** Throws if the cluster cannot be reached, since its cache would go on saying that all is well. */

@@ -17,14 +17,15 @@ import {
 } from "./conditions.ts";
 import type { Contents } from "./decode.ts";
 import { checkHealth, type Judge } from "./health.ts";
-import { heirFinder } from "./heirs.ts";
-import { type Entry, entryFor, identifier, inventoryOf, refTo, sorted, without } from "./inventory.ts";
+import { Siblings } from "./heirs.ts";
+import { type Entry, entryFor, identifier, type Identify, inventoryOf, refTo, sorted, without } from "./inventory.ts";
 import type { Library } from "./library.ts";
 import { ManagedResource } from "./managed-resource.ts";
 import { CLUSTER_CHOICE, isOn } from "./names.ts";
 import { type Routes, TARGET, toRecord, type Whereabouts } from "./placement.ts";
 import { planOf } from "./plan.ts";
-import { prune, type PruneResult, type PruneSetting, release } from "./prune.ts";
+import { prune, type PruneResult, type PruneSetting } from "./prune.ts";
+import { release } from "./removal.ts";
 import { Target } from "./target.ts";
 
 /** What all passes of one controller share. */
@@ -86,22 +87,23 @@ export class Pass {
   /** Records what is about to be written, applies it, and only then prunes. */
   async deliver(where: Whereabouts): Promise<Result> {
     const { shop, bundle, ctx } = this;
-    const delivery = this.#deliveryTo(where.cluster);
+    const delivery = this.#deliveryTo(where);
     const { target } = delivery;
     let contents: Contents;
     try {
       contents = await shop.library.read(bundle, ctx);
     } catch (error) {
-      const applied = verdict(APPLIED, "False", "CannotReadSecret", messageOf(error));
-      return this.#conclude(target, applied, inventoryOf(this.current));
+      return this.#cannotRead(target, error);
     }
     const { checksum } = contents;
     const identify = identifier(bundle.spec.equivalences);
     const plan = await planOf(contents.manifests, identify, (kind) => target.scopeOf(kind));
     const problems = [...contents.problems, ...plan.problems];
     const wanted = plan.wanted.map((object) => entryFor(object, bundle.spec));
-    const dropped = without(inventoryOf(this.current), wanted, identify);
-    if (!(await this.#recordIntent(where, [...wanted, ...dropped], checksum))) return { requeue: true };
+    const recorded = inventoryOf(this.current);
+    const dropped = without(recorded, wanted, identify);
+    const intended = [...(await findable(wanted, recorded, identify, target)), ...dropped];
+    if (!(await this.#recordIntent(where, intended, checksum))) return { requeue: true };
 
     const unreleased = await release(delivery, plan.released);
     const { failures, uids } = await applyAll(delivery, plan.wanted, {
@@ -109,13 +111,19 @@ export class Pass {
       tally: shop.tally,
       checksum,
     });
-    const stale = without(dropped, plan.released.map(refTo), identify);
+    const released = plan.released.map(refTo);
+    const stale = without(dropped, released, identify);
     let pruned: PruneResult = { left: stale, blockers: [], failures: [] };
     if (stale.length > 0 && problems.length === 0) {
       // Secrets are read one by one, so an object that moved between two of them may have been seen in neither.
-      const latest = await shop.library.readLive(bundle, ctx.live).catch(() => undefined);
-      if (latest !== contents || (await this.#isOutdated())) return AGAIN;
-      pruned = await this.#prune(delivery, where.cluster, stale, { wanted, uids, holdBack: failures.length > 0 });
+      let latest: Contents;
+      try {
+        latest = await shop.library.readLive(bundle, ctx.live);
+      } catch (error) {
+        return this.#cannotRead(target, error);
+      }
+      if (latest.checksum !== checksum || latest.problems.length > 0 || (await this.#isOutdated())) return AGAIN;
+      pruned = await this.#prune(delivery, where, stale, { wanted, released, uids, holdBack: failures.length > 0 });
     }
 
     const applied =
@@ -125,22 +133,22 @@ export class Pass {
       verdictOn(pruned) ??
       verdict(APPLIED, "True", "ApplySucceeded", "Every object is applied.");
     const stillOurs = unreleased.length > 0 ? without(dropped, stale, identify) : [];
-    const resources = [...wanted, ...pruned.left, ...stillOurs];
+    const resources = [...(await findable(wanted, recorded, identify, target)), ...pruned.left, ...stillOurs];
     const isComplete = problems.length + failures.length === 0;
     return this.#conclude(target, applied, wanted, { resources, checksum: isComplete ? checksum : undefined });
   }
 
   /** For a bundle that is ignored. Nothing is written to the cluster, and its health is still told. */
-  async observe(cluster: string): Promise<Result> {
+  async observe(where: Whereabouts): Promise<Result> {
     const applied = verdict(APPLIED, "True", "ManagedResourceIgnored", "The bundle is ignored, so nothing is applied.");
-    return this.#conclude(this.#deliveryTo(cluster).target, applied, inventoryOf(this.current));
+    return this.#conclude(this.#deliveryTo(where).target, applied, inventoryOf(this.current));
   }
 
   /** Deletes all that is on record in a cluster. Nothing once that is done. */
-  async tearDown(cluster: string): Promise<Result> {
+  async tearDown(where: Whereabouts): Promise<Result> {
     if (await this.#isOutdated()) return AGAIN;
-    const setting = { wanted: [], uids: new Set<string>(), holdBack: false };
-    const pruned = await this.#prune(this.#deliveryTo(cluster), cluster, inventoryOf(this.current), setting);
+    const setting = { wanted: [], released: [], uids: new Set<string>(), holdBack: false };
+    const pruned = await this.#prune(this.#deliveryTo(where), where, inventoryOf(this.current), setting);
     const applied = verdictOn(pruned);
     const message = "The objects are being deleted.";
     const pending = [
@@ -161,19 +169,35 @@ export class Pass {
     return !isDeepStrictEqual(wishOf(latest?.metadata), wishOf(this.bundle.metadata));
   }
 
-  #deliveryTo(cluster: string): Delivery {
-    return deliveryOf(this.bundle, this.ctx.live, new Target(this.ctx.in(cluster)), this.shop);
+  #deliveryTo({ cluster, uid }: Whereabouts): Delivery {
+    return deliveryOf(this.bundle, this.ctx.live, new Target(this.ctx.in(cluster)), { ...this.shop, clusterUid: uid });
   }
 
-  #prune(delivery: Delivery, cluster: string, stale: Entry[], setting: Omit<PruneSetting, "hasCollector" | "heirOf">) {
-    const heirOf = heirFinder(this.shop, this.ctx, delivery, cluster);
-    return prune(delivery, stale, { ...setting, hasCollector: this.shop.hasCollector, heirOf });
+  #prune(
+    delivery: Delivery,
+    where: Whereabouts,
+    stale: Entry[],
+    setting: Pick<PruneSetting, "wanted" | "released" | "uids" | "holdBack">,
+  ) {
+    return prune(delivery, stale, {
+      ...setting,
+      hasCollector: this.shop.hasCollector,
+      siblings: new Siblings(this.shop, this.ctx, delivery, where, stale),
+      onLeftBehind: (message) => this.ctx.event({ type: "Warning", reason: "LeftBehind", message }),
+    });
+  }
+
+  #cannotRead(target: Target, error: unknown): Promise<Result> {
+    const applied = verdict(APPLIED, "False", "CannotReadSecret", messageOf(error));
+    return this.#conclude(target, applied, inventoryOf(this.current));
   }
 
   /** Whenever the process dies, the status names every object that may exist. False if it cannot be stored. */
   async #recordIntent(where: Whereabouts, resources: readonly Entry[], checksum: string): Promise<boolean> {
     const { status, metadata } = this.current;
+    const record = toRecord(where, this.bundle);
     const isNew =
+      conditionOf(this.current, TARGET)?.message !== record.message ||
       status?.secretsDataChecksum !== checksum ||
       status.observedGeneration !== metadata.generation ||
       !isDeepStrictEqual(sorted(resources), inventoryOf(this.current));
@@ -181,7 +205,7 @@ export class Pass {
     const isRetry = conditionOf(this.current, APPLIED)?.status === "False";
     const begun = verdict(APPLIED, "Progressing", "ApplyProgressing", "The objects are being applied.");
     try {
-      await this.report([...(isNew && !isRetry ? [begun, ...CHECKS_PENDING] : []), toRecord(where)], { resources });
+      await this.report([...(isNew && !isRetry ? [begun, ...CHECKS_PENDING] : []), record], { resources });
       return true;
     } catch (error) {
       if (!/too large|larger than/i.test(messageOf(error))) throw error;
@@ -210,6 +234,18 @@ export class Pass {
     if (applied.status !== "True" || progressing.status === "True") return SOON;
     return target.unwatched || healthy.status !== "True" ? LATER : undefined;
   }
+}
+
+/** The wanted entries, except that one whose version is not served does not displace the one that finds the object. */
+async function findable(wanted: readonly Entry[], recorded: readonly Entry[], identify: Identify, target: Target) {
+  const known = new Map(recorded.map((entry) => [identify(entry), entry]));
+  const entries: Entry[] = [];
+  for (const entry of wanted) {
+    const old = known.get(identify(entry));
+    const isRetyped = old && (old.apiVersion !== entry.apiVersion || old.kind !== entry.kind);
+    entries.push(isRetyped && !(await target.scopeOf(entry).catch(() => undefined)) ? old : entry);
+  }
+  return entries;
 }
 
 function failed(reason: string, message: string): Verdict | undefined {

@@ -86,13 +86,31 @@ export interface Whereabouts {
 /** A condition, because Gardener's CRD has no other place in the status, where it changes with the inventory. */
 export const TARGET = "ResourcesTarget";
 
+function recordIn(bundle: ManagedResource) {
+  const message = conditionOf(bundle, TARGET)?.message ?? "";
+  const [, cluster, uid, choice] = /^Cluster "(.+)"(?:, UID ([^\s,]+))?(?:, chosen as (\S*))?$/.exec(message) ?? [];
+  return { cluster, uid, choice };
+}
+
+function choiceOf({ metadata }: ManagedResource): string | undefined {
+  const choice = metadata.annotations?.[CLUSTER_CHOICE];
+  return choice && encodeURIComponent(choice);
+}
+
 export function recordOf(bundle: ManagedResource): Whereabouts | undefined {
-  const [, cluster, uid] = /^Cluster "(.+)"(?:, UID (\S+))?$/.exec(conditionOf(bundle, TARGET)?.message ?? "") ?? [];
+  const { cluster, uid } = recordIn(bundle);
   return cluster === undefined ? undefined : { cluster, uid };
 }
 
-export function toRecord({ cluster, uid }: Whereabouts): Verdict {
-  return verdict(TARGET, "True", "TargetRecorded", `Cluster "${cluster}"${uid ? `, UID ${uid}` : ""}`);
+export function toRecord({ cluster, uid }: Whereabouts, bundle: ManagedResource): Verdict {
+  const choice = choiceOf(bundle);
+  const parts = [`Cluster "${cluster}"`, uid && `UID ${uid}`, choice && `chosen as ${choice}`];
+  return verdict(TARGET, "True", "TargetRecorded", parts.filter(Boolean).join(", "));
+}
+
+/** Whether the status is about the latest choice of cluster. An annotation does not count towards the generation. */
+export function isChoiceObserved(bundle: ManagedResource): boolean {
+  return (recordIn(bundle).choice ?? "") === (choiceOf(bundle) ?? "");
 }
 
 export function isSameCluster(a: Whereabouts, b: Whereabouts): boolean {

@@ -19,6 +19,8 @@ export interface BundleOptions extends BundleKey {
   /** Merged into those of the ManagedResource. Default: none. */
   readonly labels?: Strings | undefined;
   readonly annotations?: Strings | undefined;
+  /** Whether the Secrets that it referred to before get the collector's label. Default: true, as in Gardener. */
+  readonly collectFormer?: boolean | undefined;
 }
 
 interface KeepOption {
@@ -48,14 +50,14 @@ export async function createBundle(
   client: Client,
   options: BundleOptions & { readonly spec?: Input<Omit<BundleSpec, "secretRefs">> | undefined },
 ): Promise<ManagedResource> {
-  const { namespace, name, labels, annotations } = options;
+  const { namespace, name, labels, annotations, collectFormer = true } = options;
   const secrets = secretsFor(options, options.data);
   const names = secrets.map(({ metadata }) => metadata.name ?? "");
   // Asked first, so that a missing CRD leaves no Secret behind.
   const former = await client.get(ManagedResource, { namespace, name });
   for (const secret of secrets) await reconcileResource(client, secret, createOnly);
   for (const ref of former?.spec.secretRefs ?? []) {
-    if (!names.includes(ref.name)) await makeCollectable(client, { namespace, name: ref.name });
+    if (collectFormer && !names.includes(ref.name)) await makeCollectable(client, { namespace, name: ref.name });
   }
 
   const spec = toDraft({ ...options.spec, secretRefs: names.map((one) => ({ name: one })) }) as never;

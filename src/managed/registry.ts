@@ -10,6 +10,8 @@ export type BundleData = Readonly<Record<string, string | Uint8Array>>;
 export const LARGEST_SECRET = 1_000_000;
 /** Well under what the controller decompresses from one key. */
 const LARGEST_TEXT = 8 * 2 ** 20;
+/** The checksum in the status takes in a key once for each of its objects, which costs the square of their number. */
+const MOST_IN_KEY = 500;
 
 /** Gathers the objects of a bundle. Each is serialised as it is added, so later changes to it do not count. */
 export class Registry {
@@ -46,7 +48,7 @@ export class Registry {
     return [...this.#documents.keys()].sort();
   }
 
-  /** The one key `data.yaml.br` or, if that would not fit a Secret, several that each do. */
+  /** The one key `data.yaml.br` or, if that would not fit a Secret or have over 500 documents, several. */
   async serialize(): Promise<Record<string, Uint8Array>> {
     const parts = await this.#compress(this.keys());
     return Object.fromEntries(
@@ -58,16 +60,21 @@ export class Registry {
   }
 
   async #compress(keys: readonly string[]): Promise<Uint8Array[]> {
-    // Also before the first: a text that starts with a brace would be read as JSON, which has no separators.
-    const text = keys.map((key) => `---\n${this.#documents.get(key)?.replace(/^\uFEFF/, "")}\n`).join("");
-    if (Buffer.byteLength(text) <= LARGEST_TEXT) {
-      // The default quality takes fifty times as long, for a tenth less.
-      const packed = await promisify(brotliCompress)(text, { params: { [constants.BROTLI_PARAM_QUALITY]: 5 } });
-      if (packed.length <= LARGEST_SECRET) return [packed];
-    }
+    const packed = keys.length <= MOST_IN_KEY && (await this.#pack(keys));
+    if (packed) return [packed];
     if (keys.length === 1) throw new Error(`"${keys[0]}" alone is too large for a Secret; make it smaller`);
     const half = Math.ceil(keys.length / 2);
     return [...(await this.#compress(keys.slice(0, half))), ...(await this.#compress(keys.slice(half)))];
+  }
+
+  /** Nothing if they do not fit one Secret. */
+  async #pack(keys: readonly string[]): Promise<Uint8Array | undefined> {
+    // Also before the first: a text that starts with a brace would be read as JSON, which has no separators.
+    const text = keys.map((key) => `---\n${this.#documents.get(key)?.replace(/^\uFEFF/, "")}\n`).join("");
+    if (Buffer.byteLength(text) > LARGEST_TEXT) return undefined;
+    // The default quality takes fifty times as long, for a tenth less.
+    const packed = await promisify(brotliCompress)(text, { params: { [constants.BROTLI_PARAM_QUALITY]: 5 } });
+    return packed.length <= LARGEST_SECRET ? packed : undefined;
   }
 }
 

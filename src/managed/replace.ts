@@ -30,6 +30,7 @@ export async function replaceManifests(
   const bundle = await createBundle(live, {
     namespace,
     name,
+    collectFormer: false,
     data: await registry.serialize(),
     spec: { ...former?.spec, class: options.class ?? former?.spec.class },
     annotations: options.cluster ? { [CLUSTER_CHOICE]: options.cluster } : undefined,

@@ -2,7 +2,7 @@ import { type Client, type Draft, type KubeObject, toDraft } from "../index.ts";
 import type { ManagedResource } from "./managed-resource.ts";
 import { type BundleKey, createForSeed, createForShoot, deleteBundle } from "./publish.ts";
 import { Registry } from "./registry.ts";
-import { deployRuntime, destroyRuntime } from "./runtime-objects.ts";
+import { beginRuntime, destroyRuntime } from "./runtime-objects.ts";
 
 /** `Runtime` objects run a component and belong in the hosting cluster; `Application` objects, in the hosted one. */
 export type ResourceClass = "Runtime" | "Application";
@@ -46,7 +46,7 @@ export interface DeployOptions extends ComponentOptions {
   readonly labels?: Readonly<Record<string, string>> | undefined;
 }
 
-/** Writes the ManagedResource last, even if it is empty, and not at all after an error. It does not wait. */
+/** Goes in list order. It writes the ManagedResource last, even if it is empty, and not at all after an error. It does not wait. */
 export async function deployResourceConfigs(
   client: Client,
   configs: readonly ResourceConfig[],
@@ -54,14 +54,20 @@ export async function deployResourceConfigs(
 ): Promise<ManagedResource> {
   const direct = directConfigs(configs, clusterType);
   const registry = new Registry(filled);
-  for (const { object, mutate } of clusterType === "seed" ? configs : ofClass(configs, "Application")) {
-    const draft = toDraft(object);
-    await mutate?.(draft as never);
+  const component = { namespace, name };
+  const runtime = clusterType === "shoot" ? await beginRuntime(client, component, direct) : undefined;
+  for (const config of configs) {
+    if (runtime && config.class !== "Application") {
+      await runtime.write(config);
+      continue;
+    }
+    const draft = toDraft(config.object);
+    await config.mutate?.(draft as never);
     registry.add(draft);
   }
-  const bundle = { namespace, name, labels, data: await registry.serialize() };
-  if (clusterType === "seed") return createForSeed(client, bundle);
-  await deployRuntime(client, bundle, direct);
+  const bundle = { ...component, labels, data: await registry.serialize() };
+  if (!runtime) return createForSeed(client, bundle);
+  await runtime.prune();
   return createForShoot(client, { ...bundle, origin: "gardener" });
 }
 

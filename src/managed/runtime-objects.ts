@@ -2,12 +2,16 @@ import { type Client, createOrMergePatch, type KubeObject } from "../index.ts";
 import { ConfigMap } from "../kinds/index.ts";
 import { identifier, type Ref, refTo, without } from "./inventory.ts";
 import type { BundleKey } from "./publish.ts";
+import { isApiError } from "./target.ts";
 
 // Contract: the objects that a component writes straight to the source cluster are listed in a ConfigMap before the
-// first write. One that the component drops is deleted only if it is listed there and bears the component's mark.
+// first write. One that the component drops is deleted only if it is listed there and bears no mark but the component's.
 
+/** The components that want an object, with commas between them. */
 const MARK = "espalier.dev/component";
 const KEY = "objects.json";
+/** An object may change between the look at its marks and the write. */
+const ATTEMPTS = 5;
 const identify = identifier();
 
 export interface RuntimeConfig {
@@ -15,40 +19,68 @@ export interface RuntimeConfig {
   readonly mutate?: ((draft: never) => unknown) | undefined;
 }
 
-export async function deployRuntime(client: Client, component: BundleKey, configs: readonly RuntimeConfig[]) {
+/** Records the configs. The caller then writes each, and prunes what the component has dropped. */
+export async function beginRuntime(client: Client, component: BundleKey, configs: readonly RuntimeConfig[]) {
   const wanted = configs.map(({ object }) => refTo(object));
   const dropped = without(await recorded(client, component), wanted, identify);
-  if (wanted.length + dropped.length === 0) return;
-  await record(client, component, [...wanted, ...dropped]);
+  if (wanted.length + dropped.length > 0) await record(client, component, [...wanted, ...dropped]);
   const uids = new Set<string>();
-  for (const { object, mutate } of configs) {
-    const { object: stored } = await createOrMergePatch(client, object, async (draft) => {
-      await mutate?.(draft as never);
-      (draft.metadata.annotations ??= {})[MARK] ??= markOf(component);
-    });
-    uids.add(stored.metadata.uid);
-  }
-  if (dropped.length === 0) return;
-  for (const ref of dropped.toReversed())
-    await remove(client, ref, (mark, uid) => mark === markOf(component) && !uids.has(uid));
-  await record(client, component, wanted);
+  return {
+    async write({ object, mutate }: RuntimeConfig): Promise<void> {
+      const { object: stored } = await createOrMergePatch(client, object, async (draft) => {
+        // Read first, since a mutator may replace the annotations.
+        const marks = new Set([...marksOn(draft), markOf(component)]);
+        await mutate?.(draft as never);
+        (draft.metadata.annotations ??= {})[MARK] = [...marks].join(",");
+      });
+      uids.add(stored.metadata.uid);
+    },
+    async prune(): Promise<void> {
+      if (dropped.length === 0) return;
+      for (const ref of dropped.toReversed()) await letGo(client, component, ref, { uids });
+      await record(client, component, wanted);
+    },
+  };
 }
 
 /** What the configs name goes even without a mark, as Gardener leaves none. What another component has marked stays. */
 export async function destroyRuntime(client: Client, component: BundleKey, configs: readonly RuntimeConfig[]) {
   const named = configs.map(({ object }) => refTo(object));
   const dropped = without(await recorded(client, component), named, identify);
-  for (const ref of named) await remove(client, ref, (mark = markOf(component)) => mark === markOf(component));
-  for (const ref of dropped) await remove(client, ref, (mark) => mark === markOf(component));
+  for (const ref of named) await letGo(client, component, ref, { evenUnmarked: true });
+  for (const ref of dropped) await letGo(client, component, ref, {});
   await record(client, component, []);
 }
 
-async function remove(client: Client, ref: Ref, mayGo: (mark: string | undefined, uid: string) => boolean) {
+/** Takes the component's mark off an object, or deletes it if that is the last. One among `uids` is still wanted. */
+async function letGo(
+  client: Client,
+  component: BundleKey,
+  ref: Ref,
+  { uids, evenUnmarked = false }: { readonly uids?: ReadonlySet<string>; readonly evenUnmarked?: boolean },
+): Promise<void> {
   const scope = await client.scopeOf(ref);
   // A config that lacked its namespace was recorded, and never written.
   if (!scope || (scope === "Namespaced" && !ref.namespace)) return;
-  const object = await client.get(ref, ref);
-  if (object && mayGo(object.metadata.annotations?.[MARK], object.metadata.uid)) await client.delete(object);
+  for (let attempt = 1; ; attempt++) {
+    const object = await client.get(ref, ref);
+    if (!object || uids?.has(object.metadata.uid)) return;
+    const marks = marksOn(object);
+    if (marks.length > 0 ? !marks.includes(markOf(component)) : !evenUnmarked) return;
+    const others = marks.filter((mark) => mark !== markOf(component)).join(",");
+    const { resourceVersion } = object.metadata;
+    const body = { metadata: { resourceVersion, annotations: { [MARK]: others } } };
+    try {
+      await (others ? client.patch(object, { type: "merge", body }) : client.delete(object, { resourceVersion }));
+      return;
+    } catch (error) {
+      if (!isApiError(error, 409) || attempt === ATTEMPTS) throw error;
+    }
+  }
+}
+
+function marksOn({ metadata }: KubeObject): string[] {
+  return metadata.annotations?.[MARK]?.split(",").filter(Boolean) ?? [];
 }
 
 function markOf({ namespace, name }: BundleKey): string {

@@ -2,6 +2,7 @@ import type { Client } from "../index.ts";
 import { pause } from "../support/wait.ts";
 import { APPLIED, conditionOf, HEALTHY, PROGRESSING } from "./conditions.ts";
 import { ManagedResource } from "./managed-resource.ts";
+import { isChoiceObserved } from "./placement.ts";
 import type { BundleKey } from "./publish.ts";
 import { isApiError } from "./target.ts";
 
@@ -45,6 +46,7 @@ export function obstacleIn(bundle: ManagedResource, rolledOut = false): string |
     if (!condition) return "no controller has reported on it; check that one serves its class";
     if (condition.status !== status) return `${condition.reason}\n${condition.message}`;
   }
+  if (!isChoiceObserved(bundle)) return "no controller has taken it to the cluster that it names";
   const isCurrent = bundle.status?.observedGeneration === bundle.metadata.generation;
   return isCurrent ? undefined : "no controller has applied its latest spec";
 }

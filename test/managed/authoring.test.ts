@@ -121,3 +121,26 @@ test("a shoot's Runtime objects are patched in place, pruned when dropped, and d
   await destroyResourceConfigs(admin, [counter, broken], options);
   expect([await maps(), await admin.list(Secret, { namespace }), await get()]).toEqual([["taken"], [], undefined]);
 });
+
+test("a Runtime object that moves to another component outlives the first, and mutators run in list order", async () => {
+  const { map, maps, admin, at } = await bundles();
+  const order: string[] = [];
+  const configs = (["Runtime", "Application"] as const).map((one) =>
+    resourceConfig(map(one.toLowerCase()), { class: one, mutate: () => order.push(one) }),
+  );
+  const deploy = (name: string, list: typeof configs) =>
+    deployResourceConfigs(admin, list, { ...at(name), clusterType: "shoot" });
+  await deploy("a", configs);
+  expect(order).toEqual(["Runtime", "Application"]);
+  await deploy("b", configs);
+  await deploy("a", []);
+  expect(await maps()).toEqual(["managedresource-b-runtime", "runtime"]);
+  await deploy("b", []);
+  expect(await maps()).toEqual([]);
+});
+
+test("a registry puts at most 500 objects under a key", async () => {
+  const maps = Array.from({ length: 501 }, (_, index) => ConfigMap.of({ metadata: { name: `m${index}` } }));
+  expect(Object.keys(await new Registry().add(...maps.slice(1)).serialize())).toEqual(["data.yaml.br"]);
+  expect(Object.keys(await new Registry().add(...maps).serialize())).toEqual(["data.yaml.br", "data_001.yaml.br"]);
+});

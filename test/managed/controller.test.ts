@@ -173,10 +173,18 @@ test("an object that cannot be updated is replaced, unless its replacement is in
   await store("app", [frozen({ v: "3" })]);
   await until("Applied", "ApplySucceeded");
   expect((await admin.get(ConfigMap, at("a")))?.data).toEqual({ v: "3" });
+
+  await admin.patch(map("a"), {
+    type: "merge",
+    body: { metadata: { annotations: { [`${GARDENER}keep-object`]: "1" } } },
+  });
+  await store("app", [frozen({ v: "4" })]);
+  await until("Applied", "ApplyFailed");
+  expect((await admin.get(ConfigMap, at("a")))?.data).toEqual({ v: "3" });
 });
 
 test("a StatefulSet keeps its claim templates, and takes only its own claims along", async () => {
-  const { run, put, store, until, deployment, admin, at, namespace } = await bundles();
+  const { run, put, store, until, deployment, admin, at, namespace, get } = await bundles();
   const claim = (storage: string) =>
     ({ accessModes: ["ReadWriteOnce"], resources: { requests: { storage } } }) as const;
   const set = (storage: string, minReadySeconds: number) => ({
@@ -186,8 +194,12 @@ test("a StatefulSet keeps its claim templates, and takes only its own claims alo
     }),
     kind: "StatefulSet",
   });
-  for (const app of ["db", "other"]) {
-    await admin.create(PersistentVolumeClaim.of({ metadata: { ...at(app), labels: { app } }, spec: claim("1Gi") }));
+  const kept = { [`${GARDENER}keep-object`]: "true" };
+  const theirs = { [`${GARDENER}origin`]: `${namespace}/other` };
+  const claims = { "data-db-0": {}, "data-db-1": kept, "data-db-2": theirs, "data-db-new-0": {} };
+  for (const [name, annotations] of Object.entries(claims)) {
+    const metadata = { ...at(name), labels: { app: "db" }, annotations };
+    await admin.create(PersistentVolumeClaim.of({ metadata, spec: claim("1Gi") }));
   }
   run();
   await put([set("1Gi", 1)], { spec: { deletePersistentVolumeClaims: true } });
@@ -197,10 +209,9 @@ test("a StatefulSet keeps its claim templates, and takes only its own claims alo
 
   await store("app", []);
   await finishDeletion(admin, StatefulSet, at("db"));
-  const claims = await admin.list(PersistentVolumeClaim, { namespace });
-  expect(claims.filter(({ metadata }) => !metadata.deletionTimestamp).map(({ metadata }) => metadata.name)).toEqual([
-    "other",
-  ]);
+  await expect.poll(async () => (await get())?.status?.resources).toBeUndefined();
+  const left = (await admin.list(PersistentVolumeClaim, { namespace })).map(({ metadata }) => metadata);
+  expect(left.filter((one) => !one.deletionTimestamp).map(({ name }) => name)).toEqual(Object.keys(claims).slice(1));
 });
 
 test("health follows the objects at once, names every offender, and is still told of an ignored bundle", async () => {
@@ -229,6 +240,7 @@ test("health follows the objects at once, names every offender, and is still tol
   await until("Healthy", "ManagedResourceIgnored");
   await admin.delete(map("a"));
   await until("Healthy", "ConfigMapMissing");
+  expect(await condition("Progressing")).toMatchObject({ status: "Unknown" });
   expect(await condition("Applied")).toMatchObject({ status: "True", reason: "ManagedResourceIgnored" });
 });
 

@@ -11,7 +11,7 @@ import { standingOf } from "../../src/managed/origin.ts";
 import { place } from "../../src/managed/placement.ts";
 import { planOf } from "../../src/managed/plan.ts";
 import { preserve } from "../../src/managed/preserve.ts";
-import { millisecondsIn } from "../../src/managed/prune.ts";
+import { millisecondsIn } from "../../src/managed/removal.ts";
 import { wavesOf } from "../../src/managed/waves.ts";
 
 /** From `apps/v1 Deployment`. */

@@ -1,6 +1,7 @@
 import { beforeAll, expect, test } from "vitest";
 import { kubeconfigSecrets } from "../../src/index.ts";
 import { Event, Secret } from "../../src/kinds/index.ts";
+import { obstacleIn } from "../../src/managed/wait.ts";
 import { manualFleet } from "../harness/fleet.ts";
 import { connect, workspace } from "../harness/operator.ts";
 import { secondPlane, sharedPlane } from "../harness/plane.ts";
@@ -75,7 +76,7 @@ test("neither class, annotation nor status steers a bundle to a cluster that is 
 });
 
 test("a bundle that changes its cluster is torn down in the old one, and a new name for the same one changes nothing", async () => {
-  const { run, put, until, map, maps, far, namespace, condition } = await twoClusters();
+  const { run, put, until, map, maps, far, namespace, condition, get } = await twoClusters();
   const labels = { "espalier.dev/namespace": namespace };
   const near = await connect((await sharedPlane()).kubeconfig, `${namespace}/near`, labels);
   const alias = await connect((await secondPlane()).kubeconfig, "alias", labels);
@@ -84,9 +85,10 @@ test("a bundle that changes its cluster is torn down in the old one, and a new n
   expect(await until("Applied", "TargetNotFound")).toContain(`alias, far, ${namespace}/near`);
 
   const sendTo = async (choice: string) => {
-    await put([map("a")], { annotations: { "espalier.dev/cluster": choice } });
+    expect(obstacleIn(await put([map("a")], { annotations: { "espalier.dev/cluster": choice } }))).toBeDefined();
     await expect.poll(async () => (await condition("Target"))?.message).toContain(`${choice}"`);
     await until("Applied", "ApplySucceeded");
+    expect(obstacleIn((await get())!)).toBeUndefined();
   };
   await sendTo("far");
   await sendTo("alias");
@@ -119,6 +121,17 @@ test("a deletion waits for a cluster that is down or unusable, and ends when the
     .poll(async () => (await admin.list(Event, { namespace })).map(({ reason }) => reason))
     .toContain("ClusterRemoved");
   expect([await maps(), await maps(far.admin), member.cache.informers()]).toEqual([["local"], ["a"], []]);
+});
+
+test("a deletion waits for an unusable registration that has a bare name", async () => {
+  const { run, put, until, map, far, admin } = await twoClusters();
+  const fleet = manualFleet({ clusters: [far.cluster] });
+  run({ fleet });
+  const bundle = await put([map("a")]);
+  await until("Applied", "ApplySucceeded");
+  await fleet.report({ clusters: [], unusable: ["far"] });
+  await admin.delete(bundle);
+  await expect.poll(() => until("Applied", "TargetUnreachable")).toContain('cluster "far" is unusable');
 });
 
 test("a target that is swapped under its name gets the bundle, and nothing is deleted in either", async () => {

@@ -1,0 +1,114 @@
+import type { KindRef, ManifestObject, StoredObject } from "../index.ts";
+import { messageOf } from "../support/errors.ts";
+import type { Delivery } from "./applier.ts";
+import type { Finding } from "./conditions.ts";
+import { type Entry, groupOf, refTo, typeOf } from "./inventory.ts";
+import { COLLECTABLE, DESCRIPTION, GARDENER_FIELD_MANAGER, isBundleManager, isOn, ORIGIN, settingOf } from "./names.ts";
+import { standingOf } from "./origin.ts";
+import { isApiError, type Target } from "./target.ts";
+import { inParallel } from "./waves.ts";
+
+export interface RemovalSetting {
+  /** Of the objects that the bundle still has. */
+  readonly uids: ReadonlySet<string>;
+  readonly hasCollector: boolean;
+}
+
+/** The object of an entry if it is the bundle's to delete, and `spared` if it is there and is meant to stay. */
+export async function removable(
+  delivery: Delivery,
+  entry: Entry,
+  { uids, hasCollector }: RemovalSetting,
+): Promise<StoredObject | "spared" | undefined> {
+  const { target, origin } = delivery;
+  const kind = await servedAs(target, entry);
+  const object = kind && (await target.read({ ...entry, ...kind, namespace: entry.namespace ?? "default" }));
+  if (!object) return undefined;
+  // The UID gives away an object that is still wanted under another name, such as that of another group.
+  if (uids.has(object.metadata.uid) || isOn(object.metadata, "keep-object")) return "spared";
+  const isData = ["Secret.", "ConfigMap."].includes(typeOf(object));
+  if (hasCollector && isData && object.metadata.labels?.[COLLECTABLE] === "true") return undefined;
+  if (await isOurs(delivery, entry, object)) return object;
+  return isOn(entry, "ignore") || ["sibling", "foreign"].includes(standingOf(object, origin).type)
+    ? "spared"
+    : undefined;
+}
+
+async function isOurs(
+  { origin, target, fieldManager }: Delivery,
+  entry: Entry,
+  object: StoredObject,
+): Promise<boolean> {
+  const { type } = standingOf(object, origin);
+  const isUnmarkedByDesign = type === "unmarked" && isOn(entry, "ignore");
+  if (type !== "ours" && !isUnmarkedByDesign) return false;
+  const controller = object.metadata.ownerReferences?.find((owner) => owner.controller);
+  if (type === "ours" && !controller) return true;
+
+  // The server's record of who wrote what says whether we made the object, and whether that owner is the manifest's.
+  const writers = (await target.live.get(object, object.metadata))?.metadata.managedFields ?? [];
+  return writers.some(({ manager = "", fieldsV1 }) => {
+    const isWe = type === "ours" ? isBundleManager(manager) : [fieldManager, GARDENER_FIELD_MANAGER].includes(manager);
+    return isWe && (!controller || JSON.stringify(fieldsV1).includes(controller.uid));
+  });
+}
+
+/** The version on record may have been dropped since, while its objects live on under another. */
+async function servedAs(target: Target, { apiVersion, kind }: KindRef): Promise<KindRef | undefined> {
+  if (await target.scopeOf({ apiVersion, kind })) return { apiVersion, kind };
+  const group = groupOf({ apiVersion, kind });
+  if (!/^[a-z0-9][a-z0-9.-]*$/.test(group)) return undefined;
+  const { versions = [] } = (await target.live
+    .request(`/apis/${group}`)
+    .catch((error: unknown) => (isApiError(error, 404) ? {} : Promise.reject(error)))) as {
+    versions?: { groupVersion: string }[];
+  };
+  for (const { groupVersion } of versions) {
+    if (await target.scopeOf({ apiVersion: groupVersion, kind })) return { apiVersion: groupVersion, kind };
+  }
+  return undefined;
+}
+
+/** Says what holds a terminating object, and removes that once the object's own deadline has passed. */
+export async function hasten({ client }: Target, object: StoredObject): Promise<string> {
+  const { deletionTimestamp = "", resourceVersion, finalizers = [] } = object.metadata;
+  const { spec } = object as { spec?: { finalizers?: string[] } };
+  const ofNamespace = (typeOf(object) === "Namespace." && spec?.finalizers) || [];
+  const holders = [...finalizers, ...ofNamespace];
+  const patience = settingOf(object.metadata, "finalize-deletion-after");
+  if (holders.length === 0) return "it is being deleted";
+  if (patience !== undefined && Date.now() >= Date.parse(deletionTimestamp) + millisecondsIn(patience)) {
+    const body = { metadata: { resourceVersion, finalizers: null } };
+    const freed = finalizers.length > 0 ? await client.patch(object, { type: "merge", body }) : object;
+    if (ofNamespace.length > 0) await client.update({ ...freed, spec: {} }, { subresource: "finalize" });
+  }
+  return `it is being deleted, and waits for ${holders.join(", ")}`;
+}
+
+const UNITS: Readonly<Record<string, number>> = { ns: 1e-6, us: 1e-3, µs: 1e-3, ms: 1, s: 1e3, m: 6e4, h: 3.6e6 };
+
+/** Of a duration as Go writes it. */
+export function millisecondsIn(text: string): number {
+  const parts = [...text.matchAll(/(\d+(?:\.\d*)?|\.\d+)(ns|us|µs|ms|s|m|h)/gy)];
+  if (text !== "0" && (text === "" || parts.map(([part]) => part).join("") !== text)) {
+    throw new Error("its annotation finalize-deletion-after is no duration; write it as in 1h30m");
+  }
+  return parts.reduce((sum, [, count, unit = ""]) => sum + Number(count) * (UNITS[unit] ?? 0), 0);
+}
+
+/** Takes our marks off the objects in `mode: Ignore`. */
+export async function release({ target, origin }: Delivery, objects: readonly ManifestObject[]): Promise<Finding[]> {
+  const failures: Finding[] = [];
+  await inParallel(objects.map(refTo), async (ref) => {
+    try {
+      const object = await target.read(ref);
+      if (!object || standingOf(object, origin).type !== "ours") return;
+      const { resourceVersion } = object.metadata;
+      const body = { metadata: { resourceVersion, annotations: { [ORIGIN]: null, [DESCRIPTION]: null } } };
+      await target.client.patch(object, { type: "merge", body });
+    } catch (error) {
+      failures.push({ ref, text: messageOf(error) });
+    }
+  });
+  return failures;
+}
