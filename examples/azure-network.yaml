@@ -1,4 +1,6 @@
 # A network in two zones, for `espalier run infrastructure` and `espalier infra plan`. Fill in the Secret first.
+# To remove it, run `kubectl delete infrastructure network -n demo` before `kubectl delete -f`:
+# that delete needs the Secret and the Cluster, and hangs without them.
 apiVersion: v1
 kind: Namespace
 metadata:

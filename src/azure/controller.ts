@@ -11,9 +11,10 @@ import {
   infrastructureController,
 } from "../infrastructure/index.ts";
 import type { ClientFactory } from "./arm/client.ts";
-import { type SdkClientOptions, sdkClients } from "./arm/sdk.ts";
+import { type SdkClientOptions, originOf, sdkClients } from "./arm/sdk.ts";
 import { errorCodes } from "./error-codes.ts";
 import { flowReconciler } from "./flow/reconciler.ts";
+import { isStillNeeded, requirePrecedence } from "./rivals.ts";
 import { type Session, openSession, recordBuilt } from "./session.ts";
 import { type Strategy, selectStrategy } from "./strategy.ts";
 import { terraformReconciler } from "./terraform/reconciler.ts";
@@ -39,7 +40,7 @@ export function azureInfrastructure(manager: Manager, options: AzureOptions = {}
     terraform,
     ...rest
   } = options;
-  const connection = { clients, endpoint: endpoint && URL.parse(endpoint)?.origin, ca };
+  const connection = { clients, endpoint: endpoint === undefined ? undefined : originOf(endpoint), ca };
   const runner = new TerraformRunner(terraform);
 
   function reconciler(strategy: Strategy, operation: Operation): Reconciler {
@@ -49,10 +50,17 @@ export function azureInfrastructure(manager: Manager, options: AzureOptions = {}
     const chosen =
       strategy === "flow" ? flowReconciler(connection, open) : terraformReconciler(runner, connection, open);
     const recording = (method: "reconcile" | "restore") => async () => {
+      await requirePrecedence(operation);
       await chosen[method](operation);
       await recordBuilt(operation, await open());
     };
-    return { reconcile: recording("reconcile"), restore: recording("restore"), delete: () => chosen.delete(operation) };
+    return {
+      reconcile: recording("reconcile"),
+      restore: recording("restore"),
+      async delete() {
+        if (!(await isStillNeeded(operation))) await chosen.delete(operation);
+      },
+    };
   }
 
   infrastructureController(manager, { ...rest, type: "azure", select, reconciler, errorCodes });

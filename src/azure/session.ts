@@ -49,7 +49,7 @@ export async function openSession(operation: Opener, strategy: Strategy, connect
   const config = parseConfig(spec.providerConfig);
   const surroundings = readSurroundings(operation);
   const status = readStatus(stored?.providerStatus ?? stored?.state?.["savedProviderStatus"]);
-  const built = readBuilt(metadata.annotations?.[BUILT], status);
+  const built = builtOf(operation, status);
   if (!deleting) {
     requireShoot(operation);
     const problems = [
@@ -81,14 +81,22 @@ export async function openSession(operation: Opener, strategy: Strategy, connect
 
 /** Where a delete looks. What was built counts, as the configuration may since have become invalid. */
 export function territoryOf(subject: Subject, subscription: string): Territory {
-  const { metadata, spec, status } = subject.infrastructure;
+  const { spec, status } = subject.infrastructure;
   const base = baseName(subject);
-  const built = readBuilt(metadata.annotations?.[BUILT], readStatus(status?.providerStatus));
-  const { name = base, resourceGroup = base } = (built ?? builtFrom(parseConfig(spec.providerConfig))).vnet;
+  const built = builtOf(subject, readStatus(status?.providerStatus))?.vnet;
+  const known = built && (built.name || !built.resourceGroup);
+  const { name = base, resourceGroup = base } = known
+    ? built
+    : { ...builtFrom(parseConfig(spec.providerConfig)).vnet, ...built };
   return {
     group: groupId(subscription, base),
     vnet: resourceId(groupId(subscription, resourceGroup), TYPES.vnet, name),
   };
+}
+
+function builtOf(subject: Subject, status: RecordedStatus): Built | undefined {
+  const { metadata, status: stored } = subject.infrastructure;
+  return readBuilt(metadata.annotations?.[BUILT], status, readFlowState(stored?.state), baseName(subject));
 }
 
 /** The flow stays in the resource group that it has reported. */
@@ -115,11 +123,14 @@ function knownMigratedZone(
   built: Built | undefined,
 ): number | undefined {
   const single = built?.subnets.find(({ zone }) => zone === undefined);
+  // Once zones stand, their names are settled, and an annotation that says otherwise would replace a live subnet.
+  const annotated = built && !single ? undefined : infrastructure.metadata.annotations?.[MIGRATED_ZONE];
   const zone =
-    networks.zones?.find(({ cidr }) => cidr === single?.cidr)?.name ??
-    status.networks?.subnets?.find(({ migrated }) => migrated)?.zone ??
-    infrastructure.metadata.annotations?.[MIGRATED_ZONE] ??
-    readFlowState(infrastructure.status?.state).data[MIGRATED_ZONE];
+    status.networks?.layout === "MultipleSubnet"
+      ? status.networks.subnets?.find(({ migrated }) => migrated)?.zone
+      : (networks.zones?.find(({ cidr }) => cidr === single?.cidr)?.name ??
+        annotated ??
+        readFlowState(infrastructure.status?.state).data[MIGRATED_ZONE]);
   return zone === undefined ? undefined : Number(zone);
 }
 

@@ -96,6 +96,7 @@ export class Site {
   secret: { labels: Record<string, string>; data: Record<string, string> };
   providerConfig: object | undefined;
   gate = () => {};
+  inherited = false;
   clients: ClientFactory | undefined;
   readonly #azure: Pick<AzureEmulator, "endpoint" | "ca">;
 
@@ -140,7 +141,7 @@ export class Site {
     this.providerConfig = providerConfig;
     const operation = this.operation("Reconcile", kill);
     const session = await openSession(operation, "flow", this.connection);
-    await buildNetwork(operation, session.client, session.layout);
+    await buildNetwork(operation, session, this.inherited);
     this.annotations["espalier.dev/azure-built"] = JSON.stringify(builtFrom(session.config));
     return this.status as Required<Status>;
   }

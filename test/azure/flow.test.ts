@@ -147,6 +147,7 @@ test("the resources, the status and the state have Gardener's form", async () =>
     "Microsoft.Network/natGateways|shoot-nat-gateway": GATEWAY,
     "Microsoft.Network/virtualNetworks/subnets|shoot-nodes": SUBNET,
     "Microsoft.Network/publicIPAddresses|shoot|shoot-nat-gateway-ip": ADDRESS,
+    "espalier.dev/azure-built": site.annotations["espalier.dev/azure-built"],
     managed_identity_id: IDENTITY,
     managed_identity_client_id: clientID,
   });

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { GROUP, MIGRATED_ZONE } from "../../src/azure/api.ts";
 import { type AzureOptions, azureInfrastructure, sdkClients } from "../../src/azure/index.ts";
+import { Infrastructure } from "../../src/infrastructure/index.ts";
 import { ConfigMap, Secret } from "../../src/kinds/index.ts";
 import { runManager } from "../harness/operator.ts";
 import { sharedPlane } from "../harness/plane.ts";
@@ -144,6 +145,51 @@ test("on the move from Terraform, typed state is stored before the first write, 
   await site.patch({ metadata: { annotations: { [OPERATION]: "reconcile", [`${GROUP}/use-tf`]: "true" } } });
   await site.reaches("Create Succeeded");
   expect(await site.terraformObjects()).toEqual([]);
+});
+
+test("the move from Terraform is refused if its state names a network in another subscription", async () => {
+  const { azure, run, create, setStatus, reaches, namespace } = await setUp();
+  const id = `/subscriptions/99999999-1111-4111-8111-111111111111/resourceGroups/${namespace}`;
+  const group = {
+    mode: "managed",
+    type: "azurerm_resource_group",
+    name: "rg",
+    provider: "provider.azurerm",
+    instances: [{ attributes: { id } }],
+  };
+  const state = { terraformState: { data: JSON.stringify({ version: 4, resources: [group] }), encoding: "none" } };
+  await create(config(SINGLE));
+  await setStatus({ state });
+  run();
+  expect((await reaches("Create Error: .*names azurerm_resource_group.rg")).status?.state).toEqual(state);
+  expect(writesOf(azure)).toEqual([]);
+});
+
+test("a second Infrastructure in a namespace is refused, and the group goes only with the last that has a state", async () => {
+  const { azure, admin, at, run, create, reaches, remove, gone } = await setUp();
+  run();
+  await create(config({ ...SINGLE, natGateway: NAT }));
+  const { spec, status } = await reaches("Create Succeeded");
+  azure.requests.length = 0;
+  const second = await admin.create(
+    Infrastructure.of({
+      metadata: { ...at("a"), annotations: FLOW },
+      spec: { ...spec, providerConfig: { ...config(SINGLE) } },
+    }),
+  );
+  const read = () => admin.get(Infrastructure, at("a"));
+  await expect.poll(async () => (await read())?.status?.lastError?.description).toContain('"net" already has');
+
+  await admin.patchStatus(Infrastructure.partial({ metadata: at("a") }), {
+    type: "merge",
+    body: { status: { state: status?.state } },
+  });
+  await remove();
+  await gone();
+  expect(azure.requests).toEqual([]);
+  await admin.delete(second);
+  await expect.poll(read).toBeUndefined();
+  expect(azure.resources()).toEqual([]);
 });
 
 test("a state of unknown format is an error, and nothing is touched", async () => {

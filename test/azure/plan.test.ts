@@ -53,9 +53,8 @@ test("a plan shows what the flow would create, change, replace and delete, and w
     "  ± replace shoot/publicIPAddresses/shoot-nat-gateway-ip",
     "  ~ change  shoot/virtualNetworks/shoot",
     '      addressSpace: {"addressPrefixes":["10.250.0.0/16"]} -> {"addressPrefixes":["10.250.0.0/15"]}',
-    "  ~ change  shoot/virtualNetworks/shoot/subnets/shoot-nodes",
     "  + create  shoot/virtualNetworks/shoot/subnets/shoot-nodes-z2",
-    "1 to create, 2 to change, 2 to replace, 0 to delete.",
+    "1 to create, 1 to change, 2 to replace, 0 to delete.",
   ]);
   expect((await plan(config({ ...SINGLE, vnet: OWN_VNET }))).at(-1)).toBe(
     "0 to create, 1 to change, 0 to replace, 2 to delete.",

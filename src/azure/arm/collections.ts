@@ -133,8 +133,9 @@ async function attempt<T>(step: string, signal: AbortSignal, work: (call: Call) 
   }
 }
 
-/** A subscription that is not found says nothing of what is in it. */
+/** Only Azure's own word counts, not a proxy's 404. And a subscription that is not found says nothing of what is in it. */
 function unlessAbsent(error: unknown): undefined {
-  if (error instanceof AzureError && error.status === 404 && error.code !== "SubscriptionNotFound") return undefined;
+  if (error instanceof AzureError && error.status === 404 && /(?<!^Subscription)NotFound$/.test(error.code ?? ""))
+    return undefined;
   throw error;
 }

@@ -7,6 +7,8 @@ export type Policy = NonNullable<NetworkManagementClientOptionalParams["addition
 
 const RETRIES = 3;
 const TRANSIENT = new Set([408, 429, 500, 502, 503, 504]);
+/** The token library calls China's authority by its other name. */
+const AUTHORITY_ALIASES = new Map([["https://login.chinacloudapi.cn", "https://login.partner.microsoftonline.cn"]]);
 
 interface PolicyOptions {
   readonly origin: string;
@@ -57,14 +59,17 @@ export function sendingPolicy({ origin, limiter, gate, retryDelay }: PolicyOptio
   };
 }
 
-/** Keeps the token library to its authority, whatever the environment asks of it: metadata services speak plain HTTP. */
-export function tokenPolicy(onlyOrigin: string | undefined): Policy {
+/** Keeps the token library to its authority, whatever the environment asks of it. */
+export function tokenPolicy(authority: string): Policy {
   return {
     name: "espalierToken",
     async sendRequest(request, next) {
-      const { protocol, origin } = new URL(request.url);
-      if (protocol !== "https:" || origin !== (onlyOrigin ?? origin))
-        throw new Error(`refusing to ask ${origin} for a token`);
+      const { origin } = new URL(request.url);
+      if (origin !== authority && origin !== AUTHORITY_ALIASES.get(authority)) {
+        throw new Error(
+          `refusing to ask ${origin} for a token in place of ${authority}; unset AZURE_REGIONAL_AUTHORITY_NAME and MSAL_FORCE_REGION`,
+        );
+      }
       return next(request);
     },
   };

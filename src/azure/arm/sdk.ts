@@ -27,9 +27,10 @@ export function sdkClients({ endpoint, ca, retryDelay = 5000 }: SdkClientOptions
   return async ({ credentials, cloud, gate }) => {
     const { identity, network, resources } = await loadSdk();
     const { subscriptionID, tenantID, clientID } = credentials;
+    const authorityHost = custom ?? cloud.authority;
     const login = {
-      ...through(tokenPolicy(custom)),
-      authorityHost: custom ?? cloud.authority,
+      ...through(tokenPolicy(authorityHost)),
+      authorityHost,
       disableInstanceDiscovery: true,
     };
     const credential =
@@ -53,7 +54,7 @@ export function sdkClients({ endpoint, ca, retryDelay = 5000 }: SdkClientOptions
   };
 }
 
-function originOf(endpoint: string): string {
+export function originOf(endpoint: string): string {
   const url = URL.parse(endpoint);
   if (url?.protocol === "https:" && url.href === `${url.origin}/`) return url.origin;
   throw new Error("the Azure endpoint must be https://HOST or https://HOST:PORT, with nothing after it");

@@ -64,7 +64,7 @@ export async function remove(
 }
 
 /** The network's models have it at the top, and the others under `properties`. */
-function provisioningState(
+export function provisioningState(
   resource: { provisioningState?: string; properties?: { provisioningState?: string } } | undefined,
 ): string {
   return resource?.provisioningState ?? resource?.properties?.provisioningState ?? "";

@@ -75,7 +75,7 @@ export async function readIdentity({
   return clientId;
 }
 
-export function missing(field: string, { id }: Place): Error {
+function missing(field: string, { id }: Place): Error {
   return configurationProblem(`spec.providerConfig.${field}: ${id} does not exist`);
 }
 

@@ -2,8 +2,9 @@ import { Flow, type Task, type TaskContext } from "../../flow/index.ts";
 import type { Operation } from "../../infrastructure/index.ts";
 import { MIGRATED_ZONE } from "../api.ts";
 import type { AzureClient } from "../arm/client.ts";
+import { BUILT, builtFrom } from "../config/update-rules.ts";
 import { TYPES, isWithin, nameOf } from "../ids.ts";
-import type { Layout } from "../layout.ts";
+import type { Session } from "../session.ts";
 import { egressCIDRs, providerStatus } from "../status.ts";
 import { deleteLoadBalancers, deleteOwnSubnets } from "../teardown.ts";
 import type { Work } from "./converge.ts";
@@ -22,8 +23,7 @@ export type Journal = Pick<Operation, "infrastructure" | "log" | "signal" | "pat
 /** Makes Azure match the layout. `inherited` says that Terraform may have built some of it, which is adopted by name. */
 export async function buildNetwork(
   journal: Journal,
-  client: AzureClient,
-  layout: Layout,
+  { client, config, layout }: Pick<Session, "client" | "config" | "layout">,
   inherited = false,
 ): Promise<void> {
   const inventory = new Inventory(readFlowState(journal.infrastructure.status?.state), {
@@ -63,7 +63,9 @@ export async function buildNetwork(
   const subnets = flow.task("subnets", step(LONG, { vnet, table, rules, nats }, ensureSubnets));
 
   const results = await run(flow, journal, inventory);
+  inventory.note(BUILT, JSON.stringify(builtFrom(config)));
   await journal.patchStatus({
+    state: inventory.toState(),
     providerStatus: providerStatus(layout, {
       identityClientID: results.get(identity),
       foreignNats: results.get(subnets),

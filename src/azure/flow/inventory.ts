@@ -1,4 +1,5 @@
 import { MIGRATED_ZONE } from "../api.ts";
+import type { BUILT } from "../config/update-rules.ts";
 import { configurationProblem } from "../error-codes.ts";
 import { TYPES, isWithin, nameOf, parseId, same } from "../ids.ts";
 import { isOwnSubnet } from "../layout.ts";
@@ -9,6 +10,7 @@ type Note =
   | "managed_identity_id"
   | "managed_identity_client_id"
   | `ids|${typeof TYPES.vnet}`
+  | typeof BUILT
   | typeof MIGRATED_ZONE;
 
 /** Where an Infrastructure's own resources can be, as ids. */
@@ -40,6 +42,11 @@ export class Inventory {
       }
       this.#ids.set(id.toLowerCase(), id);
     }
+  }
+
+  /** Whether Terraform has been at work here. */
+  get inherited(): boolean {
+    return this.#data.has("resources_exist");
   }
 
   add(id: string): void {

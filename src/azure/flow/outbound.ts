@@ -2,28 +2,23 @@ import type { NatGateway, PublicIPAddress } from "@azure/arm-network";
 import { parallel } from "../../flow/index.ts";
 import { TYPES, isWithin, nameOf, same } from "../ids.ts";
 import { isOwnSubnet } from "../layout.ts";
+import { isOwnAddress as hasOwnName } from "../terraform/ownership.ts";
+import { checkUserAddresses } from "../user-addresses.ts";
 import { type Work, converge, remove } from "./converge.ts";
 import { desiredAddress, desiredNat, fitsInPlace, isOwnAddress, isOwnNat } from "./desired.ts";
-import { missing } from "./foundations.ts";
 
 /** Returns the addresses of all gateways, the user's too. */
 export async function ensureAddresses(work: Work): Promise<(string | undefined)[]> {
   const { client, layout, inventory, signal } = work;
-  const wanted = layout.subnets.flatMap(
-    ({ nat }, index) => nat?.addresses.map((address) => ({ ...address, nat, index })) ?? [],
-  );
-  const users = wanted.filter(({ own }) => !own);
-  // First, so that a mistyped name does not cost the cluster the address that it has.
-  const theirs = await parallel(users, async (address) => {
-    const found = await client.addresses.get(address.id, signal);
-    const zone = layout.subnets[address.index]?.zone ? `zones[${address.index}].` : "";
-    if (!found) throw missing(`networks.${zone}natGateway.ipAddresses`, address);
-    return found;
-  });
+  const wanted = layout.subnets.flatMap(({ nat }) => nat?.addresses.map((address) => ({ ...address, nat })) ?? []);
+  const theirs = await checkUserAddresses(layout, (id) => client.addresses.get(id, signal));
 
+  // Terraform does not tag its addresses.
+  const isOurs = (address: PublicIPAddress) =>
+    isOwnAddress(layout, address) || (inventory.inherited && hasOwnName(layout, address.id ?? ""));
   const wantedAs = ({ id }: PublicIPAddress) => wanted.find((address) => same(address.id, id));
   const standing = (await client.addresses.list(layout.group.id, signal)).filter(
-    (address) => wantedAs(address)?.own ?? isOwnAddress(layout, address),
+    (address) => wantedAs(address)?.own ?? isOurs(address),
   );
   inventory.replace(
     TYPES.address,

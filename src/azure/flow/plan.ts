@@ -3,6 +3,8 @@ import type { Logger } from "../../index.ts";
 import type { OperationSecret, Subject } from "../../infrastructure/index.ts";
 import type { AzureClient, Collection, Listable } from "../arm/client.ts";
 import { type Connection, openSession } from "../session.ts";
+import { stateOwner } from "../strategy.ts";
+import { provisioningState } from "./converge.ts";
 import { buildNetwork } from "./graph.ts";
 
 export interface PlannedChange {
@@ -32,7 +34,7 @@ export async function planFlow(
   const gate = () => {
     throw new Error("a plan writes nothing");
   };
-  const { client, layout } = await openSession(
+  const session = await openSession(
     { ...subject, signal, gate, conceal() {}, secret: async () => secret },
     "flow",
     connection,
@@ -41,8 +43,8 @@ export async function planFlow(
   const nothing = async () => {};
   await buildNetwork(
     { ...subject, signal, log: silent, patchStatus: nothing, progress: nothing },
-    drafting(client, drafts),
-    layout,
+    { ...session, client: drafting(session.client, drafts) },
+    stateOwner(subject.infrastructure.status?.state) === "terraform",
   );
   return [...drafts.values()].flatMap(changeOf).sort((a, b) => (a.id < b.id ? -1 : 1));
 }
@@ -99,6 +101,8 @@ function changeOf({ id, before, after, deleted }: Draft): PlannedChange[] {
   const names = [...new Set([...old.keys(), ...now.keys()])].filter(
     (name) => !isDeepStrictEqual(old.get(name), now.get(name)),
   );
+  // A subnet whose gateway is replaced ends as it began.
+  if (names.length === 0 && provisioningState(before) !== "Failed") return [];
   return [
     { ...change, action: "change", fields: names.map((name) => ({ name, from: old.get(name), to: now.get(name) })) },
   ];

@@ -1,16 +1,27 @@
-import { type Operation, type Reconciler, cleanUpTerraform, hasTerraformState } from "../../infrastructure/index.ts";
+import {
+  type Operation,
+  type Reconciler,
+  cleanUpTerraform,
+  hasTerraformState,
+  loadTerraformState,
+  stopTerraformPods,
+} from "../../infrastructure/index.ts";
 import { type Connection, type Session, openAccess, territoryOf } from "../session.ts";
 import { stateOwner } from "../strategy.ts";
+import { emptyModule } from "../terraform/module.ts";
 import { buildNetwork, deleteNetwork } from "./graph.ts";
 import { readFlowState } from "./state.ts";
 
 /** The strategy that calls Azure itself. Its first save replaces Terraform's state, so there is no way back. */
 export function flowReconciler(connection: Connection, open: () => Promise<Session>): Reconciler {
   async function reconcile(operation: Operation): Promise<void> {
-    const { client, layout } = await open();
-    const owner = stateOwner(operation.infrastructure.status?.state);
-    const inherited = owner === "terraform" || (owner === undefined && (await hasTerraformState(operation)));
-    await buildNetwork(operation, client, layout, inherited);
+    const session = await open();
+    const moving = stateOwner(operation.infrastructure.status?.state) !== "flow";
+    if (moving) await stopTerraformPods(operation);
+    const inherited = moving && (await hasTerraformState(operation));
+    // A state that names another network is the only record of that one, so it must not be replaced.
+    if (inherited) await loadTerraformState(operation, emptyModule(session, session.layout));
+    await buildNetwork(operation, session, inherited);
     await cleanUpTerraform(operation);
   }
 

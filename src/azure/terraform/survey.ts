@@ -5,6 +5,7 @@ import type { AzureClient, Collection } from "../arm/client.ts";
 import { configurationProblem } from "../error-codes.ts";
 import { isWithin, same, sameLocation } from "../ids.ts";
 import type { Layout } from "../layout.ts";
+import { checkUserAddresses } from "../user-addresses.ts";
 import { isOwnNat } from "./ownership.ts";
 import type { Declared } from "./resources.ts";
 
@@ -77,6 +78,7 @@ export async function survey(
   const missing = declared.filter(({ mode }, index) => mode === "data" && !found[index]).map(({ id }) => id);
   if (missing.length > 0)
     throw configurationProblem(`the configuration names ${missing.join(" and ")}, which does not exist`);
+  await checkUserAddresses(layout, (id) => read(client.addresses, id));
 
   const foreignNats = new Map<string, string>();
   for (const { id, name } of layout.subnets) {
