@@ -239,6 +239,8 @@ describe.runIf(slow).concurrent("with the real provider", PATIENCE, () => {
       name: "private",
       properties: { subnet: { id: ours(n).find((id) => id.includes("/subnets/")) } },
     };
+    // A subnet in the user's VNet does not wait for our group, so the kill may have come before that was made.
+    if (!n.azure.get(n.group)) n.azure.put(n.group, { location });
     n.azure.put(n.id("loadBalancers/internal"), { location, properties: { frontendIPConfigurations: [frontend] } });
     expect(await n.remove()).toBe("gone");
     expect([ours(n), await terraformObjects(n.admin, n.namespace)]).toEqual([[], []]);
