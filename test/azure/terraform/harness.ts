@@ -6,7 +6,7 @@ import { Infrastructure, ShootCluster } from "../../../src/infrastructure/index.
 import { ConfigMap, Namespace, Secret } from "../../../src/kinds/index.ts";
 import { installKinds, startAzureEmulator } from "../../../src/testing/index.ts";
 import { memoryLog } from "../../harness/operator.ts";
-import { sharedPlane, uniqueName } from "../../harness/plane.ts";
+import { secondPlane, sharedPlane, uniqueName } from "../../harness/plane.ts";
 import { needTerraform } from "../../harness/terraform.ts";
 import { OPERATION } from "../../infrastructure/harness.ts";
 
@@ -18,7 +18,7 @@ export const PATIENCE = { timeout: 600_000 };
 export const location = "westeurope";
 
 interface Options {
-  /** Names the Infrastructure too, so that one of each can share a namespace. */
+  /** Each has its own control plane, so that one Infrastructure of each can have the same namespace. */
   readonly strategy?: "terraform" | "flow";
   readonly namespace?: string;
   readonly workloadIdentity?: boolean;
@@ -26,19 +26,21 @@ interface Options {
   readonly wrap?: (binary: string) => Promise<string>;
 }
 
-let installed: Promise<void> | undefined;
+const installed = new Map<string, Promise<void>>();
 
 /** An emulator, an operator and a namespace. It uses only the test's own context, so tests can run side by side. */
 export async function network(context: TestContext, options: Options = {}) {
   const { strategy = "terraform", namespace = uniqueName("shoot"), workloadIdentity = false, wrap } = options;
   const { expect, onTestFinished } = context;
   const programs = await needTerraform(context);
-  const cluster = await Cluster.connect({ kubeconfig: (await sharedPlane()).kubeconfig, onWarning() {} });
+  const { kubeconfig } = await (strategy === "flow" ? secondPlane() : sharedPlane());
+  const cluster = await Cluster.connect({ kubeconfig, onWarning() {} });
   onTestFinished(() => cluster.close());
   const azure = await startAzureEmulator();
   onTestFinished(() => azure.stop());
   const admin = cluster.live;
-  await (installed ??= installKinds(cluster, [Infrastructure, ShootCluster]));
+  if (!installed.has(kubeconfig)) installed.set(kubeconfig, installKinds(cluster, [Infrastructure, ShootCluster]));
+  await installed.get(kubeconfig);
 
   const counts = [{ region: location, count: 2 }];
   const cloudProfile = { spec: { providerConfig: { countFaultDomains: counts, countUpdateDomains: counts } } };
