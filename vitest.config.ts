@@ -1,7 +1,18 @@
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
+import { slow } from "./test/harness/slow.ts";
 
 const source = (path: string) => fileURLToPath(new URL(`src/${path}`, import.meta.url));
+
+/** These start programs or control planes of their own, or build whole networks. `.ci/run` includes them. */
+const SLOW_FILES = [
+  "test/{bench,cli,package}/**",
+  "test/azure/{faults,flow,operator,terraform/strategy}.test.ts",
+  "test/coordination/failover.test.ts",
+  "test/examples/fleet.test.ts",
+  "test/infrastructure/terraform-runner.test.ts",
+  "test/testing/{cluster,control-plane}.test.ts",
+];
 
 export default defineConfig({
   // Node 20 has no `await using`.
@@ -14,6 +25,7 @@ export default defineConfig({
   },
   test: {
     include: ["test/**/*.test.ts"],
+    exclude: slow ? [] : SLOW_FILES,
     globalSetup: ["test/harness/global-setup.ts"],
     // Most tests wait on a server, so more workers than cores still pay.
     maxWorkers: 4,
