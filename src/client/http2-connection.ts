@@ -89,36 +89,35 @@ export class Http2Connection implements Connection {
     if (streaming && this.#streaming++ === 0) this.#socket.ref();
 
     const began = performance.now();
-    let open = true;
+    const hasBody = body !== undefined;
+    // Only a full collection frees a stream, so the listeners let go of the attempt, and all that it leads to.
+    let open: Attempt | undefined = attempt;
     let answered = false;
     const release = (cancel: boolean) => {
-      if (!open) return;
-      open = false;
+      const released = open;
+      if (!released) return undefined;
+      open = undefined;
       if (cancel) outsideOfParser(() => cancelStream(stream));
       this.#release(streaming);
+      return released;
     };
     stream.on("response", (reply) => {
       answered = true;
       this.#pace.replied(performance.now() - began);
       // Not earlier: Node defers this event by a tick, and data that already flowed could overtake it.
-      stream.on("data", (chunk: Buffer) => open && attempt.received(chunk));
-      if (open) attempt.began(reply[":status"] ?? 0, reply, stream);
+      stream.on("data", (chunk: Buffer) => open?.received(chunk));
+      open?.began(reply[":status"] ?? 0, reply, stream);
     });
     stream.on("end", () => {
       // Node also ends a stream that was reset, or whose connection was lost.
-      if (!open || !answered || stream.rstCode || stream.destroyed) return;
+      if (!answered || stream.rstCode || stream.destroyed) return;
       // A server may answer before it has read all of the body.
-      release(body !== undefined && !stream.writableFinished);
-      attempt.ended();
+      release(hasBody && !stream.writableFinished)?.ended();
     });
     stream.on("error", ignore);
-    stream.on("close", () => {
-      if (!open) return;
-      release(false);
-      attempt.broke(this.#failureOf(stream, id, answered));
-    });
-    if (body !== undefined) stream.end(body);
-    return () => release(true);
+    stream.on("close", () => release(false)?.broke(this.#failureOf(stream, id, answered)));
+    if (hasBody) stream.end(body);
+    return () => void release(true);
   }
 
   retire(): void {
