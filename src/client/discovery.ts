@@ -1,13 +1,14 @@
 import { ApiError, hasCode } from "../api/errors.ts";
 import { groupKind, type KindRef } from "../api/kind.ts";
+import { digest } from "../support/digest.ts";
 import { realSignal, type Signal } from "../support/light-signal.ts";
+import { Recent } from "../support/recent.ts";
 import { abortable, endsWithin } from "../support/wait.ts";
-import type { Reply } from "./exchange.ts";
 import { groupVersionPath, type Resource } from "./target.ts";
 
 interface Server {
   readonly cluster: string;
-  send(call: { verb: string; method: "GET"; target: string }, caller: Asker): Promise<Reply<unknown>>;
+  send(call: { verb: string; method: "GET"; target: string }, caller: Asker): Promise<{ text: string; body: unknown }>;
 }
 
 interface Asker {
@@ -21,6 +22,9 @@ interface ResourceList {
 }
 
 type Served = ReadonlyMap<string, Resource>;
+
+/** The clusters of a fleet mostly give the same answers, and then share what is made of them. */
+const byAnswer = new Recent<string, Served>(32);
 
 /** One request that all who ask share. It is given up with the last of them. */
 interface Load {
@@ -83,31 +87,18 @@ export class Discovery {
   }
 
   async #load(apiVersion: string, signal: AbortSignal): Promise<Served> {
-    const served = new Map<string, Resource>();
     try {
-      const prefix = groupVersionPath(apiVersion);
-      const call = { verb: "discover", method: "GET", target: prefix } as const;
-      const { resources = [] } = (await this.#server.send(call, { signal })).body as ResourceList;
-      for (const { name: plural, kind, namespaced } of resources) {
-        if (plural.includes("/")) continue;
-        const subresources = resources.flatMap(({ name }) =>
-          name.startsWith(`${plural}/`) ? name.slice(plural.length + 1) : [],
-        );
-        served.set(kind, {
-          apiVersion,
-          kind,
-          groupKind: groupKind({ apiVersion, kind }),
-          plural,
-          prefix,
-          namespaced,
-          subresources,
-        });
-      }
+      const call = { verb: "discover", method: "GET", target: groupVersionPath(apiVersion) } as const;
+      const { text, body } = await this.#server.send(call, { signal });
+      const answer = digest(`${apiVersion} ${text}`, 32);
+      const served = byAnswer.get(answer) ?? servedBy(apiVersion, body as ResourceList);
+      byAnswer.set(answer, served);
       this.#known.set(apiVersion, served);
+      return served;
     } catch (error) {
-      if (!hasCode(error, 404)) throw error;
+      if (hasCode(error, 404)) return new Map();
+      throw error;
     }
-    return served;
   }
 
   #unknown(kind: KindRef, verb: string): ApiError {
@@ -118,4 +109,25 @@ export class Discovery {
   #cannot({ apiVersion, kind }: KindRef, verb: string, why: string): string {
     return `cannot ${verb} ${kind} (${apiVersion}) in cluster "${this.#server.cluster}": ${why}`;
   }
+}
+
+function servedBy(apiVersion: string, { resources = [] }: ResourceList): Served {
+  const prefix = groupVersionPath(apiVersion);
+  const served = new Map<string, Resource>();
+  for (const { name: plural, kind, namespaced } of resources) {
+    if (plural.includes("/")) continue;
+    const subresources = resources.flatMap(({ name }) =>
+      name.startsWith(`${plural}/`) ? name.slice(plural.length + 1) : [],
+    );
+    served.set(kind, {
+      apiVersion,
+      kind,
+      groupKind: groupKind({ apiVersion, kind }),
+      plural,
+      prefix,
+      namespaced,
+      subresources,
+    });
+  }
+  return served;
 }
