@@ -148,9 +148,10 @@ export class LeaseClaim {
   }
 
   async #release(term: Term): Promise<State> {
-    const { board, log } = this.#options;
-    // Short, so that a stop does not hang on a server that has gone. The Lease then expires.
-    const timeout = Math.min(term.left, 2000);
+    const { board, duration, log } = this.#options;
+    // Short, so that a stop does not hang on a server that has gone. The Lease then has to expire, so a long one is
+    // worth more patience.
+    const timeout = Math.min(term.left, Math.max(duration / 8, 2000), 8000);
     term.end("it has been released");
     const release = () => this.#write({ holderIdentity: "", leaseDurationSeconds: 1 }, timeout);
     const isOurs = () => board.get(this.name)?.lease.spec?.holderIdentity === this.#options.replica;
