@@ -98,9 +98,9 @@ export class Cache implements LocalView {
     throw new Error(`no watch of whole ${where} has the index "${index}"; declare it under indexes`);
   }
 
-  toCached(resource: Resource, object: StoredObject): StoredObject {
+  asKept(resource: Resource, object: StoredObject): StoredObject {
     for (const informer of this.#kinds.get(resource.groupKind)?.informers ?? []) {
-      if (holdsWhole(informer, resource)) return informer.likenesses.toCached(object);
+      if (holdsWhole(informer, resource)) return informer.likenesses.share(object);
     }
     return toCached(object);
   }

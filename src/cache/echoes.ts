@@ -56,9 +56,12 @@ export class WritesInFlight {
 /** A watch that is further behind than this parses its echoes, so that replies do not pile up. */
 const MOST_TEXTS = 128;
 
+/** A receipt whose echo has not come. Its object is kept only by its text, and that only while there is room. */
+type Expected = Omit<Receipt, "object">;
+
 /** Tells which events of one watch are the echoes of a reconcile's writes. */
 export class Echoes {
-  readonly #expected = new Map<string, Receipt[]>();
+  readonly #expected = new Map<string, Expected[]>();
   readonly #byText = new Map<string, StoredObject>();
   readonly #inFlight: WritesInFlight;
   readonly #whole: boolean;
@@ -75,12 +78,12 @@ export class Echoes {
     return this.#size;
   }
 
-  expect(receipt: Receipt): void {
-    const receipts = this.#expected.get(receipt.version) ?? [];
+  expect({ author, version, text, object, caused }: Receipt): void {
+    const receipts = this.#expected.get(version) ?? [];
     const hasRoom = this.#byText.size < MOST_TEXTS;
-    if (hasRoom) this.#byText.set(receipt.text, receipt.object);
-    receipts.push(hasRoom ? receipt : { ...receipt, text: "" });
-    this.#expected.set(receipt.version, receipts);
+    if (hasRoom) this.#byText.set(text, object);
+    receipts.push({ author, version, text: hasRoom ? text : "", caused });
+    this.#expected.set(version, receipts);
     this.#size++;
   }
 
@@ -92,7 +95,7 @@ export class Echoes {
   /** For events of an unbroken stream only. A new list can fold other writers' changes into ours. */
   authorOf(object: StoredObject, previous: StoredObject | undefined): Authorship {
     const version = object.metadata.resourceVersion;
-    const claim = (receipts: readonly (Receipt | undefined)[]) =>
+    const claim = (receipts: readonly (Expected | undefined)[]) =>
       receipts.find((receipt) => receipt?.version === version && receipt.caused(this.#whole ? previous : undefined))
         ?.author;
 
@@ -114,7 +117,7 @@ export class Echoes {
     this.#size = 0;
   }
 
-  #take(version: string): Receipt[] | undefined {
+  #take(version: string): Expected[] | undefined {
     const receipts = this.#expected.get(version);
     if (!receipts) return undefined;
     this.#expected.delete(version);

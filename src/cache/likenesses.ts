@@ -21,7 +21,8 @@ export class Likenesses {
     this.#store = store;
   }
 
-  toCached(object: StoredObject): StoredObject {
+  /** The object in its cached form, sharing what it can with its likeness. */
+  share(object: StoredObject): StoredObject {
     if (Object.isFrozen(object)) return toCached(object);
     const like = this.#store?.get(object.metadata) ?? this.#relativeOf(object) ?? this.#last;
     return (this.#last = toCached(object, like));

@@ -104,7 +104,7 @@ export class Overlay {
     return unmarked.concat([...this.#marks.values()].flatMap((mark) => mark.watched ?? []));
   }
 
-  /** What a reply has told of this very version. Keeping that, and not its echo, spares a second copy. */
+  /** What a reply has told of this very version. Keeping that spares a second copy where the echo had to be parsed. */
   knownAt(metadata: StoredObject["metadata"]): StoredObject | undefined {
     const news = this.#markOf(metadata)?.news;
     const object = news?.type === "known" ? news.object : undefined;

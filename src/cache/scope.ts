@@ -92,7 +92,7 @@ export class WatchScope {
   entry(object: StoredObject, likenesses: Likenesses): StoredObject {
     const { metadataOnly, transform } = this.#shape;
     const { apiVersion, kind } = object;
-    const entry = likenesses.toCached(metadataOnly ? { apiVersion, kind, metadata: object.metadata } : object);
+    const entry = likenesses.share(metadataOnly ? { apiVersion, kind, metadata: object.metadata } : object);
     if (!transform) return entry;
     const trimmed: { metadata?: object } = transform(entry as never);
     const { name, namespace, uid, resourceVersion } = object.metadata;

@@ -45,7 +45,7 @@ export interface LocalView {
     asker: Caller & { readonly author?: Author | undefined },
   ): Promise<StoredObject[]>;
   /** A reply in the form in which the cache would keep it. */
-  toCached(resource: Resource, object: StoredObject): StoredObject;
+  asKept(resource: Resource, object: StoredObject): StoredObject;
   /** Call before a write goes out, and call the result when it has ended, with the text of the reply if one came. */
   beginWrite(target: Target, author: Author | undefined): (outcome: WriteOutcome, text?: string) => void;
 }

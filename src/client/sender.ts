@@ -71,7 +71,7 @@ export class Sender {
       throw error;
     }
     const { status, body, text } = reply;
-    const slim = isObject(body) ? this.view.toCached(changes.resource, body) : deepFreeze(body);
+    const slim = isObject(body) ? this.view.asKept(changes.resource, body) : deepFreeze(body);
     end(outcomeOfReply(call, changes, status, slim), text);
     return this.cached ? slim : deepFreeze(body);
   }
