@@ -28,11 +28,13 @@ export const fleet: Workload = {
     async function weighWhenDone(contender: Contender) {
       await contender.until("done");
       if (!smoke) await sleep(REST);
+      const rss = async () => (await contender.usage()).rssMiB * 1024;
+      const unforcedKiB = await rss();
       const heapKiB = (await contender.ask("weigh")) / 1024;
-      return { heapKiB, rssKiB: (await contender.usage()).rssMiB * 1024 };
+      return { heapKiB, unforcedKiB, rssKiB: await rss() };
     }
 
-    const results = new Results<{ heapKiB: number; rssKiB: number }>(entrants);
+    const results = new Results<Awaited<ReturnType<typeof weighWhenDone>>>(entrants);
     for (const entrant of turnsOf(entrants, runs)) {
       const job = newJob(home, objects);
       const { namespace } = job;
@@ -50,15 +52,17 @@ export const fleet: Workload = {
       const after = await weighWhenDone(contender);
       await contender.stop();
       const each = (field: keyof typeof after) => (after[field] - before[field]) / objects;
-      results.add(entrant, { heapKiB: each("heapKiB"), rssKiB: each("rssKiB") });
+      results.add(entrant, { heapKiB: each("heapKiB"), unforcedKiB: each("unforcedKiB"), rssKiB: each("rssKiB") });
     }
 
     const heap = results.figure("Heap for each added cluster, KiB", 0, ({ heapKiB }) => heapKiB);
     const rss = results.figure("RSS for each added cluster, KiB", 0, ({ rssKiB }) => rssKiB);
+    const unforced = results.figure("RSS for each before a collection, KiB", 0, ({ unforcedKiB }) => unforcedKiB);
     return {
-      figures: [heap, rss],
+      figures: [heap, rss, unforced],
       targets: [
         ...results.ratio(rss, "go", 0.5),
+        ...results.ratio(unforced, "go"),
         ...results.judge("Under 1 MiB of heap a cluster", heap, (ours) => ({
           measured: `${median(ours).toFixed(0)} KiB`,
           met: Math.max(...ours) < 1024,

@@ -89,7 +89,7 @@ func scrape() any {
 }
 
 func liveHeap() any {
-	// Pools take two collections to empty. The second also returns free pages, as V8's does.
+	// Pools take two collections to empty. The second also returns free pages.
 	runtime.GC()
 	debug.FreeOSMemory()
 	var stats runtime.MemStats
