@@ -64,7 +64,6 @@ export {
 export type { Allowance } from "./fleet/access.ts";
 export { type ClusterProfilesOptions, clusterProfiles } from "./fleet/cluster-profiles.ts";
 export { combineFleets } from "./fleet/combine-fleets.ts";
-export { tokenRenewal } from "./fleet/enrolment/token-renewal.ts";
 export type { Fleet } from "./fleet/fleet.ts";
 export { withHomeCrds } from "./fleet/home-crds.ts";
 export { type KubeconfigContextsOptions, kubeconfigContexts } from "./fleet/kubeconfig-contexts.ts";
@@ -75,6 +74,7 @@ export type { FleetSource, FleetSourceContext, Membership } from "./fleet/source
 export { staticFleet } from "./fleet/static-fleet.ts";
 export { Manager, type ManagerFleet } from "./manager/manager.ts";
 export type { ManagerOptions, RunOptions } from "./manager/options.ts";
+export { type TokenRenewalOptions, tokenRenewal } from "./manager/token-renewal.ts";
 export {
   type ApplyIfChangedOptions,
   type ApplyResourceOptions,

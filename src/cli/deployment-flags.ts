@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { DeploymentOptions } from "../manager/options.ts";
+import { secondsBetween } from "./flags.ts";
 
 export interface ListenAddress {
   readonly host: string | undefined;
@@ -9,6 +10,7 @@ export interface ListenAddress {
 export interface DeploymentFlags {
   readonly leaderElectionNamespace?: string;
   readonly shardingNamespace?: string;
+  /** In seconds. */
   readonly leaseDuration?: number;
   readonly http?: ListenAddress;
   readonly statusPage?: ListenAddress;
@@ -25,7 +27,11 @@ export function withDeploymentFlags(command: Command): Command {
   return command
     .option("--leader-election-namespace <namespace>", "let one replica work at a time, by a Lease there")
     .addOption(sharding.conflicts("leaderElectionNamespace"))
-    .option("--lease-duration <seconds>", "how long a silent replica keeps a Lease (default: 15)", parseSeconds)
+    .option(
+      "--lease-duration <duration>",
+      "how long a silent replica keeps a Lease (default: 15s)",
+      secondsBetween("1s", "1d"),
+    )
     .option("--http <[host:]port>", "serve /healthz, /readyz and /metrics (default host: 127.0.0.1)", parseAddress)
     .addOption(statusPageOption())
     .option("--webhook-certs <folder>", "serve the webhooks, with tls.crt and tls.key from there")
@@ -61,14 +67,8 @@ export function toDeploymentOptions(flags: DeploymentFlags, own: DeploymentOptio
   const webhookServer =
     certificates === undefined ? undefined : { ...own.webhookServer, ...webhookAddress, certificates };
   const timed = <T extends object>(options: T | undefined) =>
-    options && { ...options, ...(leaseDuration && { leaseDuration }) };
+    options && { ...options, ...(leaseDuration && { leaseDuration: leaseDuration * 1000 }) };
   return { leaderElection: timed(leaderElection), sharding: timed(sharding), http, statusPage, webhookServer };
-}
-
-function parseSeconds(text: string): number {
-  const [, seconds] = /^([1-9]\d*)s?$/.exec(text) ?? [];
-  if (!seconds) throw new InvalidArgumentError("Give whole seconds, such as 15.");
-  return Number(seconds) * 1000;
 }
 
 /** As in Go, `:8080` means every interface. */

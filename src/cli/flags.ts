@@ -31,12 +31,15 @@ export function withFileFlags(command: Command): Command {
 
 /** A flag whose value is parsed into seconds. */
 export function duration(flags: string, description: string, fallback: string, least: string, most: string): Option {
-  const parse = (text: string) => {
+  return new Option(flags, description).argParser(secondsBetween(least, most)).default(secondsIn(fallback), fallback);
+}
+
+export function secondsBetween(least: string, most: string): (text: string) => number {
+  return (text) => {
     const seconds = secondsIn(text);
     if (seconds >= secondsIn(least) && seconds <= secondsIn(most)) return seconds;
     throw new InvalidArgumentError(`Give a duration from ${least} to ${most}, in s, m, h or d.`);
   };
-  return new Option(flags, description).argParser(parse).default(secondsIn(fallback), fallback);
 }
 
 /** Of `90d` or `1h30m`. Anything else has none. */

@@ -19,6 +19,11 @@ export function manifestsCommand(): Command {
     .option("--memory-limit <size>", "default: 1Gi", parseSize)
     .option("--sharding", "divide the clusters between the replicas (default: elect a leader)")
     .option(
+      "--status-page <port>",
+      "serve the status page on the Pod's loopback (default: off)",
+      wholeNumber(1024, 65_535),
+    )
+    .option(
       "--webhook-ca <file>",
       "the authority of your own webhook certificate (default: use cert-manager)",
       parseText,

@@ -3,7 +3,7 @@ import { formatKey } from "../api/key.ts";
 import type { AnyKind } from "../api/kind.ts";
 import type { StoredObject } from "../api/object.ts";
 import { isLabelValue, type LabelSelector, Selector } from "../api/selector.ts";
-import type { ExecEntry } from "../client/kubeconfig-entries.ts";
+import type { ExecConfig } from "../client/kubeconfig-entries.ts";
 import { Secret } from "../kinds/index.ts";
 import { digest } from "../support/digest.ts";
 import { type Allowance, checkAllowances, loginFrom, loginIn, vet } from "./access.ts";
@@ -20,7 +20,7 @@ export interface ClusterProfilesOptions {
   /** The name under which cluster managers leave Secrets for this operator. Without it, no Secret is read. */
   readonly consumer?: string | undefined;
   /** Credential plugins for `status.accessProviders`, in order of preference. Default: none, so nothing is run. */
-  readonly providers?: readonly { readonly name: string; readonly execConfig: ExecEntry }[] | undefined;
+  readonly providers?: readonly { readonly name: string; readonly execConfig: ExecConfig }[] | undefined;
   /** As for `kubeconfigSecrets`. Default: nothing. */
   readonly allow?: readonly Allowance[] | undefined;
 }

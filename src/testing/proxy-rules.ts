@@ -8,17 +8,20 @@ export interface ProxiedRequest {
   readonly query: Readonly<Record<string, string>>;
   readonly watch: boolean;
   /** A deletion or an eviction says so in its body, so this may turn true just after the request is logged. */
-  dryRun: boolean;
+  readonly dryRun: boolean;
   /** Absent until there is an answer. For a reply that was dropped, it is what the server said. */
-  status: number | undefined;
+  readonly status: number | undefined;
 }
+
+/** The proxy's own view of an entry, which it completes as the request goes on. */
+export type OpenEntry = { -readonly [K in keyof ProxiedRequest]: ProxiedRequest[K] };
 
 /** Every field that is given must fit. A string fits any path that contains it. */
 export type RequestMatch =
   | { readonly method?: string; readonly path?: string | RegExp; readonly watch?: boolean }
   | ((request: ProxiedRequest) => boolean);
 
-export function describeRequest(method: string, target: string): ProxiedRequest {
+export function describeRequest(method: string, target: string): OpenEntry {
   const [path = "", ...search] = target.split("?");
   const query = Object.fromEntries(new URLSearchParams(search.join("?")));
   const watch = query.watch === "true" || query.watch === "1";

@@ -13,7 +13,7 @@ test.each([
   ["--http :8080", {}, { http: { host: "0.0.0.0", port: 8080 } }],
   ["--http [::1]:8080", {}, { http: { host: "::1", port: 8080 } }],
   ["--status-page 8090", {}, { statusPage: { port: 8090 } }],
-  ["--lease-duration 30s", { sharding: { namespace: "a" } }, { sharding: { namespace: "a", leaseDuration: 30_000 } }],
+  ["--lease-duration 1m30s", { sharding: { namespace: "a" } }, { sharding: { namespace: "a", leaseDuration: 90_000 } }],
   ["--leader-election-namespace b", { sharding: { namespace: "a" } }, { leaderElection: { namespace: "b" } }],
   [
     "--leader-election-namespace b",
@@ -26,7 +26,8 @@ test.each([
 
 test.each([
   [["--http", "localhost"], "Give a port or host:port"],
-  [["--lease-duration", "15"], "needs --leader-election-namespace or --sharding-namespace"],
+  [["--lease-duration", "15"], "Give a duration from 1s to 1d"],
+  [["--lease-duration", "15s"], "needs --leader-election-namespace or --sharding-namespace"],
   [["--leader-election-namespace", ""], "the namespace for Leases is empty"],
   [["--leader-election-namespace", "a", "--sharding-namespace", "a"], "cannot be used with"],
 ])("%j is refused", (args, message) => {

@@ -77,6 +77,13 @@ test("a shipped operator's own flags carry over as they were typed", async () =>
   expect(command).toEqual(["espalier", "run", "managed-resources", "--seed-namespaces=a,b", "--fleet"]);
 });
 
+test("the status page is served on the Pod's loopback, at a port that is free", async () => {
+  const run = runCommand();
+  run.parseOptions(containerIn(await inProcess("managed-resources", "--status-page", "8090")).args ?? []);
+  expect(toDeploymentOptions(run.opts(), {}).statusPage).toEqual({ host: undefined, port: 8090 });
+  await expect(inProcess("managed-resources", "--status-page", "8080")).rejects.toThrow("already listens on 8080");
+});
+
 test("a target's kubeconfig need not be here, and Pods mount it from a Secret that the notes ask for", async () => {
   const yaml = await inProcess("managed-resources", "--target-kubeconfig", "my shoot", "-n", "ops");
   const secretName = "managed-resources-target-kubeconfig";

@@ -68,7 +68,10 @@ export function deploymentOf(
 }
 
 function containerOf({ name, webhookName, coordination, kubeconfigs }: Installation, options: ManifestOptions) {
-  const { image = `localhost/${name}:dev`, memoryLimit = "1Gi", command } = options;
+  const { image = `localhost/${name}:dev`, memoryLimit = "1Gi", command, statusPage } = options;
+  if (statusPage === HTTP_PORT || (webhookName && statusPage === WEBHOOK_PORT)) {
+    throw new Error(`the Pod already listens on ${statusPage}; give the status page another port, such as 8090`);
+  }
   const { leaderElection, sharding } = coordination;
   const ifWebhooks = <T>(...items: T[]) => (webhookName ? items : []);
   const probe = (path: string) => ({ httpGet: { path, port: "http" }, timeoutSeconds: 5 });
@@ -83,6 +86,7 @@ function containerOf({ name, webhookName, coordination, kubeconfigs }: Installat
         ? `--sharding-namespace=${sharding.namespace}`
         : `--leader-election-namespace=${leaderElection?.namespace}`,
       `--http=0.0.0.0:${HTTP_PORT}`,
+      ...(statusPage ? [`--status-page=${statusPage}`] : []),
       ...ifWebhooks(`--webhook-address=0.0.0.0:${WEBHOOK_PORT}`, `--webhook-certs=${CERTIFICATES}`),
       ...kubeconfigs.map(({ flag }) => `--${flag}=${MOUNTS}/${flag}/kubeconfig`),
     ],

@@ -21,6 +21,8 @@ export interface ManifestOptions {
   readonly memoryLimit?: string | undefined;
   /** Shards also if the manager does not say so. */
   readonly sharding?: boolean | undefined;
+  /** The status page's port on the Pod's loopback, which `kubectl port-forward` reaches. Default: the manager's option. */
+  readonly statusPage?: number | undefined;
   /** In place of the image's entrypoint. The flags of `espalier run` follow it. */
   readonly command?: readonly string[] | undefined;
   /** Further flags of `command`, each with the kubeconfig that it names here, quoted for a shell. Pods mount a Secret. */

@@ -1,16 +1,16 @@
-import { TerminalError } from "../../api/errors.ts";
-import type { Stored } from "../../api/object.ts";
-import type { Client } from "../../client/client.ts";
-import { Cluster } from "../../cluster/cluster.ts";
-import { Secret } from "../../kinds/index.ts";
-import { messageOf } from "../../support/errors.ts";
-import type { Logger } from "../../support/log.ts";
-import { loginIn, vet } from "../access.ts";
-import { timeAt } from "../lifetime.ts";
-import { namespacesOf } from "../registration.ts";
-import { textAt } from "../secret-formats.ts";
-import { RENEWABLE_LABEL } from "./record.ts";
-import { grantOf, requestToken } from "./token.ts";
+import { TerminalError } from "../api/errors.ts";
+import type { Stored } from "../api/object.ts";
+import { Cluster } from "../cluster/cluster.ts";
+import type { Context } from "../controller/context.ts";
+import type { ControllerOptions } from "../controller/options.ts";
+import { loginIn, vet } from "../fleet/access.ts";
+import { RENEWABLE_LABEL } from "../fleet/enrolment/record.ts";
+import { grantOf, requestToken } from "../fleet/enrolment/token.ts";
+import { timeAt } from "../fleet/lifetime.ts";
+import { namespacesOf } from "../fleet/registration.ts";
+import { textAt } from "../fleet/secret-formats.ts";
+import { Secret } from "../kinds/index.ts";
+import { messageOf } from "../support/errors.ts";
 
 /** The share of a token's life after which it is renewed. The rest is for outages. */
 const RENEW_AFTER = 0.5;
@@ -19,14 +19,16 @@ const LONGEST_WAIT = 3_600_000;
 /** Keeps a server whose clock is far behind from being asked without end. */
 const SHORTEST_WAIT = 60_000;
 
-/** The part of a reconcile's `ctx` that is used. Controllers are a layer above this one. */
-type RenewalContext = { readonly client: Client; readonly log: Logger; readonly signal: AbortSignal };
+export interface TokenRenewalOptions {
+  /** Where the clusters are registered. Default: all namespaces. */
+  readonly namespace?: string | undefined;
+}
 
 /**
  * The options of a controller that keeps the tokens of `espalier cluster add --renewable` fresh:
- * `manager.controller(Secret, tokenRenewal({ namespace }))`. Without a namespace, in all.
+ * `manager.controller(Secret, tokenRenewal({ namespace }))`.
  */
-export function tokenRenewal({ namespace }: { readonly namespace?: string | undefined } = {}) {
+export function tokenRenewal({ namespace }: TokenRenewalOptions = {}): ControllerOptions<Stored<Secret>> {
   return {
     name: "token-renewal",
     namespace: namespacesOf(namespace)[0],
@@ -38,7 +40,7 @@ export function tokenRenewal({ namespace }: { readonly namespace?: string | unde
 
 async function renew(
   secret: Stored<Secret>,
-  { client, log, signal }: RenewalContext,
+  { client, log, signal }: Context<Stored<Secret>>,
 ): Promise<{ requeueAfter: number }> {
   const { kubeconfig, token, grant, endpoint, lifetime } = await read(secret).catch((error: unknown) => {
     throw new TerminalError(`cannot renew its token: ${messageOf(error)}`);
