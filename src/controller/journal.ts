@@ -58,8 +58,9 @@ export class Journal {
     const { error: whole, terminal, handler } = recording?.close(until) ?? {};
     const error = startOf(whole);
     const invalid = recording?.skip?.reason === "invalid" ? startOf(recording.skip.detail) : undefined;
+    const obstacle = startOf(recording?.obstacle);
     if (this.#due.has(key)) return;
-    if (until !== undefined) this.#resting.set(key, { state: "waiting", until, failures, error });
+    if (until !== undefined) this.#resting.set(key, { state: "waiting", until, failures, error, obstacle });
     else if (invalid) this.#resting.set(key, { state: "parked", reason: "invalid", error: invalid });
     else if (terminal && handler !== "deleted")
       this.#resting.set(key, { state: "parked", reason: "terminal", error: error ?? "" });

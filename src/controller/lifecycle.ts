@@ -54,6 +54,7 @@ async function callHandler(
     await record.release();
     return "done";
   }
+  if (run.recording) run.recording.obstacle = obstacle;
   run.log.info({ waitingFor: obstacle }, "the object's children are not gone yet");
   ctx.event({ type: "Warning", reason: "WaitingForChildren", message: obstacle });
   const waited = Date.now() - Date.parse(stored.metadata.deletionTimestamp ?? "");

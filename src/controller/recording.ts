@@ -28,6 +28,8 @@ export class Recording implements Interceptor {
   result: RunResult = "success";
   /** Why no handler was called for the object. */
   skip: Pick<Skip, "reason" | "detail"> | undefined;
+  /** Why the object's children are not gone, and so the finalizer stays. */
+  obstacle: string | undefined;
   readonly #subject: Subject;
   readonly #listeners: Listeners;
   #notes = newNotes();

@@ -119,7 +119,13 @@ export type KeyState =
   | { readonly state: "idle" }
   | { readonly state: "queued"; readonly since: number; readonly triggers: readonly Trigger[] }
   | { readonly state: "running"; readonly since: number; readonly triggers: readonly Trigger[] }
-  /** Without `error`, the last run asked for the wait. */
-  | { readonly state: "waiting"; readonly until: number; readonly failures: number; readonly error: string | undefined }
+  /** Without `error`, the last run asked for the wait, or an `obstacle` keeps the object's children from going. */
+  | {
+      readonly state: "waiting";
+      readonly until: number;
+      readonly failures: number;
+      readonly error: string | undefined;
+      readonly obstacle: string | undefined;
+    }
   /** `terminal` and `invalid` last until the next trigger. `watch` holds for the whole lane, until a watch recovers. */
   | { readonly state: "parked"; readonly reason: "terminal" | "invalid" | "watch"; readonly error: string };

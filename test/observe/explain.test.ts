@@ -98,6 +98,38 @@ test("it says why an object waits, and its text cannot steer the terminal", asyn
   expect(await explain(manager, "widget/held")).toContain("It is terminating, held by finalizer example.com/keep.");
 });
 
+test("it names the child that holds up a deletion, and passes over members in which the controller never runs", async () => {
+  const { admin, cluster, namespace, at } = await workspace();
+  const member = await connect((await sharedPlane()).kubeconfig, "eu");
+  const widget = await admin.create(Widget.of({ metadata: at("shop") }));
+  const child = ConfigMap.of({ metadata: { ...at("slow"), finalizers: ["example.com/slow"] } });
+  const { manager, settled } = runManager({ cluster, fleet: staticFleet([member]), statusPage }, (manager) =>
+    manager.controller(Widget, { namespace, reconcile: (_, ctx) => ctx.in("eu").apply(child) }),
+  );
+  await settled();
+  expect(await explain(manager, "widget/shop")).not.toContain("cluster-not-selected");
+  expect(await explain(manager, "widget/shop --cluster eu")).toContain("cluster-not-selected");
+  expect(await explain(manager, "widget/typo")).toContain("cluster-not-selected");
+
+  await admin.delete(widget);
+  await expect
+    .poll(() => explain(manager, "widget/shop"))
+    .toMatch(
+      /terminating: It waits for its children to go: ConfigMap "\S+\/slow" in cluster "eu"[^]*held by finalizer/,
+    );
+});
+
+test("a child is not said to be missing while its watch cannot tell", async () => {
+  const { cluster, proxy, namespace } = await workspace();
+  const allow = proxy.answer({ path: "/configmaps" }, { status: 403 });
+  const { manager } = runManager({ cluster, statusPage }, (manager) =>
+    manager.controller(Widget, { namespace, owns: [ConfigMap] }),
+  );
+  await expect.poll(() => explain(manager, "configmap/page")).toMatch(/parked: .*\n +Error: .*configmaps/);
+  allow();
+  await expect.poll(() => explain(manager, "configmap/page")).toContain("not-found: ");
+});
+
 test("it says why no controller sees an object", async () => {
   const { admin, cluster, namespace, at } = await workspace();
   const plane = await sharedPlane();

@@ -71,9 +71,18 @@ export async function explain(
       return (await inPlace(place)).map((verdict) => ({ ...where, namespace, notes: [], ...verdict }));
     }),
   );
+  // That a controller of the home cluster runs in no member is no news once it has the object.
+  const answered = new Set(
+    found
+      .flat()
+      .flatMap(({ controller, object }) =>
+        object && controllers.get(controller)?.definition.clusters === "home" ? controller : [],
+      ),
+  );
   const order = Object.keys(TONES);
   const findings = found
     .flat()
+    .filter(({ controller, state }) => state !== "cluster-not-selected" || !answered.has(controller))
     .sort((a, b) => Number(!a.object) - Number(!b.object) || order.indexOf(a.state) - order.indexOf(b.state))
     .slice(0, MOST_FINDINGS)
     .map(({ runs, error, ...rest }, index): Finding => {

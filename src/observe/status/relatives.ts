@@ -1,11 +1,12 @@
 import type { ObjectKey } from "../../api/key.ts";
 import { groupKind, type KindRef } from "../../api/kind.ts";
 import type { StoredObject } from "../../api/object.ts";
+import type { Informer } from "../../cache/informer.ts";
 import type { Cluster } from "../../cluster/cluster.ts";
 import type { Controller } from "../../controller/controller.ts";
 import { readMark } from "../../resources/ownership.ts";
 import { kindName } from "./kind-names.ts";
-import { factsOf, MOST_NAMESAKES, type Verdict } from "./standing.ts";
+import { clusterDown, factsOf, MOST_NAMESAKES, type Verdict } from "./standing.ts";
 
 /** What a controller makes of an object whose kind it only owns or watches. Nothing if it does neither. */
 export function relatives(controller: Controller, cluster: Cluster, asked: ObjectKey & { kind: KindRef }): Verdict[] {
@@ -25,9 +26,12 @@ export function relatives(controller: Controller, cluster: Cluster, asked: Objec
 
   const reconciles = `The controller reconciles ${definition.kind.plural}`;
   if (objects.size === 0) {
-    const why = informers.length > 0 ? "this is not among what it owns or watches" : "this replica watches none here";
-    const [error] = informers.flatMap(({ health }) => ("error" in health ? health.error.message : []));
-    return [{ state: "not-found", summary: `${reconciles}, and ${why}.`, error }];
+    if (informers.length === 0)
+      return [{ state: "not-found", summary: `${reconciles}, and this replica watches none here.` }];
+    const summary = `${reconciles}, and this is not among what it owns or watches.`;
+    return [
+      blindSpot(cluster, informers) ?? { state: "not-found", summary, error: failuresOf(informers)[0]?.error.message },
+    ];
   }
   return [...objects.values()].slice(0, MOST_NAMESAKES).map((object): Verdict => {
     const facts = { namespace: object.metadata.namespace, object: factsOf(object) };
@@ -37,4 +41,23 @@ export function relatives(controller: Controller, cluster: Cluster, asked: Objec
     const owner = { kind: kindName(definition.kind), name, namespace, cluster: ownerCluster };
     return { ...facts, state: "child", summary: "It is a child, and a change to it reconciles its owner.", owner };
   });
+}
+
+/** Why an object may be there although none of these watches holds it. */
+function blindSpot({ transport }: Cluster, informers: readonly Informer[]): Verdict | undefined {
+  if (transport.down) return clusterDown(transport.down);
+  const failures = failuresOf(informers);
+  const parked = failures.find(({ state }) => state === "parked");
+  if (parked)
+    return { state: "parked", summary: "The controller's watch of this kind is parked.", error: parked.error.message };
+  if (informers.every(({ synced }) => synced)) return undefined;
+  return {
+    state: "starting",
+    summary: "The controller's watch of this kind has not synced.",
+    error: failures[0]?.error.message,
+  };
+}
+
+function failuresOf(informers: readonly Informer[]) {
+  return informers.flatMap(({ health }) => ("error" in health ? health : []));
 }

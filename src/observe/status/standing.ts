@@ -40,8 +40,8 @@ export function standingOf(
         : atRest(definition, object, past);
 
   const notes: string[] = [];
-  if (object?.metadata.deletionTimestamp && verdict.state !== "terminating")
-    notes.push(terminating(definition, object));
+  const held = object?.metadata.deletionTimestamp && terminating(definition, object);
+  if (held && held !== verdict.summary) notes.push(held);
   if (!object && verdict.state !== "deleted") notes.push(gone(definition));
   if (down && verdict.state !== "cluster-down") notes.push(clip(`The cluster is down: ${down.message}`));
   for (const { health } of cluster.ready ? (controller.watchesIn(cluster)?.informers() ?? []) : []) {
@@ -82,8 +82,11 @@ function inQueue(definition: Definition, state: Exclude<KeyState, { state: "idle
       return { state: "queued", summary: summary + failed, error: lastError };
     }
     case "waiting": {
-      const { error, failures, until } = state;
+      const { error, failures, until, obstacle } = state;
       const nextRunAt = timeOf(until);
+      if (error === undefined && obstacle !== undefined) {
+        return { state: "terminating", summary: clip(`It waits for its children to go: ${obstacle}`), nextRunAt };
+      }
       if (error === undefined) return { state: "scheduled", summary: "The last run asked for another.", nextRunAt };
       const summary = `It has failed ${count(past?.failures || failures, "time")} in a row, and waits for a retry.`;
       return { state: "retrying", summary, error, nextRunAt };
