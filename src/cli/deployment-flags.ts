@@ -27,15 +27,16 @@ export function withDeploymentFlags(command: Command): Command {
   return command
     .option("--leader-election-namespace <namespace>", "let one replica work at a time, by a Lease there")
     .addOption(sharding.conflicts("leaderElectionNamespace"))
-    .option(
-      "--lease-duration <duration>",
-      "how long a silent replica keeps a Lease (default: 15s)",
-      secondsBetween("1s", "1d"),
-    )
+    .addOption(leaseDurationOption())
     .option("--http <[host:]port>", "serve /healthz, /readyz and /metrics (default host: 127.0.0.1)", parseAddress)
     .addOption(statusPageOption())
     .option("--webhook-certs <folder>", "serve the webhooks, with tls.crt and tls.key from there")
     .option("--webhook-address <[host:]port>", "where to serve them (default: 127.0.0.1:9443)", parseAddress);
+}
+
+export function leaseDurationOption(): Option {
+  const description = "how long a silent replica keeps a Lease (default: as the manager says, or 15s)";
+  return new Option("--lease-duration <duration>", description).argParser(secondsBetween("1s", "1d"));
 }
 
 export function statusPageOption(): Option {

@@ -1,6 +1,7 @@
 import { Console } from "node:console";
 import { Command, InvalidArgumentError, Option } from "commander";
 import type { ManifestOptions, Part } from "../codegen/manifests/installation.ts";
+import { leaseDurationOption } from "./deployment-flags.ts";
 import { listOf, oneOf, parseNamespace, parseText, wholeNumber } from "./flags.ts";
 import { withOperator } from "./operators.ts";
 import { quote } from "./terminal.ts";
@@ -18,9 +19,10 @@ export function manifestsCommand(): Command {
     .option("--replicas <count>", "default: 1, or 2 with webhooks or sharding", wholeNumber(0, 9999))
     .option("--memory-limit <size>", "default: 1Gi", parseSize)
     .option("--sharding", "divide the clusters between the replicas (default: elect a leader)")
+    .addOption(leaseDurationOption())
     .option(
       "--status-page <port>",
-      "serve the status page on the Pod's loopback (default: off)",
+      "serve the status page on the Pod's loopback (default: as the manager says)",
       wholeNumber(1024, 65_535),
     )
     .option(

@@ -84,6 +84,12 @@ test("the status page is served on the Pod's loopback, at a port that is free", 
   await expect(inProcess("managed-resources", "--status-page", "8080")).rejects.toThrow("already listens on 8080");
 });
 
+test("a Lease's duration reaches the Pod", async () => {
+  const run = runCommand();
+  run.parseOptions(containerIn(await inProcess("managed-resources", "--lease-duration", "1m30s")).args ?? []);
+  expect(toDeploymentOptions(run.opts(), {}).leaderElection?.leaseDuration).toBe(90_000);
+});
+
 test("a target's kubeconfig need not be here, and Pods mount it from a Secret that the notes ask for", async () => {
   const yaml = await inProcess("managed-resources", "--target-kubeconfig", "my shoot", "-n", "ops");
   const secretName = "managed-resources-target-kubeconfig";

@@ -67,10 +67,11 @@ export function deploymentOf(
   return replicas > 1 ? [deployment, budget] : [deployment];
 }
 
-function containerOf({ name, webhookName, coordination, kubeconfigs }: Installation, options: ManifestOptions) {
-  const { image = `localhost/${name}:dev`, memoryLimit = "1Gi", command, statusPage } = options;
-  if (statusPage === HTTP_PORT || (webhookName && statusPage === WEBHOOK_PORT)) {
-    throw new Error(`the Pod already listens on ${statusPage}; give the status page another port, such as 8090`);
+function containerOf(installation: Installation, options: ManifestOptions) {
+  const { name, webhookName, coordination, kubeconfigs, statusPagePort } = installation;
+  const { image = `localhost/${name}:dev`, memoryLimit = "1Gi", command, leaseDuration, statusPage } = options;
+  if (statusPagePort === HTTP_PORT || (webhookName && statusPagePort === WEBHOOK_PORT)) {
+    throw new Error(`the Pod already listens on ${statusPagePort}; give the status page another port, such as 8090`);
   }
   const { leaderElection, sharding } = coordination;
   const ifWebhooks = <T>(...items: T[]) => (webhookName ? items : []);
@@ -85,6 +86,7 @@ function containerOf({ name, webhookName, coordination, kubeconfigs }: Installat
       sharding
         ? `--sharding-namespace=${sharding.namespace}`
         : `--leader-election-namespace=${leaderElection?.namespace}`,
+      ...(leaseDuration ? [`--lease-duration=${leaseDuration}s`] : []),
       `--http=0.0.0.0:${HTTP_PORT}`,
       ...(statusPage ? [`--status-page=${statusPage}`] : []),
       ...ifWebhooks(`--webhook-address=0.0.0.0:${WEBHOOK_PORT}`, `--webhook-certs=${CERTIFICATES}`),

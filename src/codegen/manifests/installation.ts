@@ -21,6 +21,8 @@ export interface ManifestOptions {
   readonly memoryLimit?: string | undefined;
   /** Shards also if the manager does not say so. */
   readonly sharding?: boolean | undefined;
+  /** In seconds. Default: the manager's option. */
+  readonly leaseDuration?: number | undefined;
   /** The status page's port on the Pod's loopback, which `kubectl port-forward` reaches. Default: the manager's option. */
   readonly statusPage?: number | undefined;
   /** In place of the image's entrypoint. The flags of `espalier run` follow it. */
@@ -41,6 +43,8 @@ export interface Installation {
   readonly labels: Readonly<Record<string, string>>;
   /** Exactly one of `leaderElection` and `sharding`: a rollout runs two Pods at once. */
   readonly coordination: DeploymentOptions;
+  /** Where its Pods serve the status page, by a flag or by the manager's own option. */
+  readonly statusPagePort: number | undefined;
   /** Of the Service, and of the Secret with the certificate. Absent if there are no webhooks. */
   readonly webhookName: string | undefined;
   /** The kubeconfigs that its Pods mount. The user makes their Secrets, since no credential is ever printed. */
@@ -60,6 +64,7 @@ export function installationOf(manager: Manager, options: ManifestOptions): Inst
     namespace,
     labels: { "app.kubernetes.io/name": name, "app.kubernetes.io/component": "operator" },
     coordination: sharding ? { sharding } : { leaderElection },
+    statusPagePort: options.statusPage ?? manager.options.statusPage?.port,
     webhookName: manager.webhooks.length > 0 ? `${name}-webhooks` : undefined,
     kubeconfigs: [...(options.kubeconfigs ?? [])].map(([flag, file]) => ({
       flag,

@@ -70,6 +70,12 @@ test("the order of declarations does not show", () => {
   expect(JSON.stringify(of((m) => (first(m), second(m))))).toBe(JSON.stringify(of((m) => (second(m), first(m)))));
 });
 
+test("the manager's own status page cannot take the port of the probes, unless a flag moves it", () => {
+  const own = { statusPage: { port: 8080 } };
+  expect(() => of(() => {}, {}, own)).toThrow("already listens on 8080");
+  expect(containerIn(of(() => {}, { statusPage: 8090 }, own)).args).toContain("--status-page=8090");
+});
+
 test("a namespace is printed only if it is the operator's own", () => {
   expect(
     find(
