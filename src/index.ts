@@ -62,7 +62,7 @@ export {
   watch,
 } from "./controller/watches.ts";
 export type { Allowance } from "./fleet/access.ts";
-export { type ClusterProfilesOptions, clusterProfiles } from "./fleet/cluster-profiles.ts";
+export { type ClusterProfilesOptions, clusterProfiles, type ExecConfig } from "./fleet/cluster-profiles.ts";
 export { combineFleets } from "./fleet/combine-fleets.ts";
 export type { Fleet } from "./fleet/fleet.ts";
 export { withHomeCrds } from "./fleet/home-crds.ts";

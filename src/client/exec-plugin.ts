@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { valueAt } from "../api/json.ts";
 import { messageOf } from "../support/errors.ts";
 import { atExit } from "../support/process.ts";
-import type { ClusterEntry, ExecConfig } from "./kubeconfig-entries.ts";
+import type { ClusterEntry, ExecEntry } from "./kubeconfig-entries.ts";
 import { type ClientCertificate, clientCertificateOf } from "./pem.ts";
 import { codeOf } from "./transport-error.ts";
 
@@ -20,7 +20,7 @@ interface Issued {
 
 /** Checks a kubeconfig's `exec`, and returns what runs it. No error holds its arguments, environment or output. */
 export function execPlugin(
-  exec: ExecConfig,
+  exec: ExecEntry,
   cluster: ClusterEntry,
   ca?: string,
 ): (signal: AbortSignal) => Promise<Issued> {
@@ -60,7 +60,7 @@ function clusterInfo(cluster: ClusterEntry, ca: string | undefined): object {
 
 function run(
   command: string,
-  exec: ExecConfig,
+  exec: ExecEntry,
   variables: Record<string, string>,
   signal: AbortSignal,
 ): Promise<string> {

@@ -58,18 +58,7 @@ const cluster = fields({
   extensions: listOf(fields({ name: text, extension: (value) => value })),
 });
 
-/** A credential plugin, as under a kubeconfig's `exec`. */
-export interface ExecConfig {
-  readonly apiVersion?: string;
-  readonly command?: string;
-  readonly args?: readonly string[];
-  readonly env?: readonly { readonly name?: string; readonly value?: string }[];
-  readonly installHint?: string;
-  readonly provideClusterInfo?: boolean;
-  readonly interactiveMode?: string;
-}
-
-const exec: Reader<ExecConfig> = fields({
+const exec = fields({
   apiVersion: text,
   command: text,
   args: listOf(text),
@@ -109,4 +98,5 @@ export const kubeconfigFields = fields({
 
 export type ClusterEntry = ReturnType<typeof cluster>;
 export type UserEntry = ReturnType<typeof user>;
+export type ExecEntry = ReturnType<typeof exec>;
 export type ContextEntry = ReturnType<typeof context>;

@@ -52,7 +52,7 @@ export interface ControllerOptions<T extends StoredObject> {
   readonly reconcile?: (object: T, ctx: Context<T>) => Result | Promise<Result>;
   /** Best effort: it misses what is deleted while no replica runs. For work that must happen, use `finalize`. */
   readonly deleted?: (key: KeyOf<T>, ctx: DeletionContext) => unknown;
-  /** Runs in place of `reconcile` while the object terminates. Returning nothing releases the object. */
+  /** Runs in place of `reconcile` while the object terminates. Unless it requeues or throws, that releases the object. */
   readonly finalize?: (object: T, ctx: Context<T>) => Result | Promise<Result>;
   /** The kinds of its children. A change to a child queues its owner, and only children are cached. */
   readonly owns?: readonly (AnyKind | OwnedKind)[] | undefined;

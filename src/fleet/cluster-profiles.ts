@@ -3,14 +3,28 @@ import { formatKey } from "../api/key.ts";
 import type { AnyKind } from "../api/kind.ts";
 import type { StoredObject } from "../api/object.ts";
 import { isLabelValue, type LabelSelector, Selector } from "../api/selector.ts";
-import type { ExecConfig } from "../client/kubeconfig-entries.ts";
+import { execPlugin } from "../client/exec-plugin.ts";
 import { Secret } from "../kinds/index.ts";
 import { digest } from "../support/digest.ts";
+import { messageOf } from "../support/errors.ts";
 import { type Allowance, checkAllowances, loginFrom, loginIn, vet } from "./access.ts";
 import { type Feed, sourceOf } from "./follow.ts";
 import { namespacesOf, type Registration, trimMetadata } from "./registration.ts";
 import { type StoredSecret, textAt } from "./secret-formats.ts";
 import type { FleetSource } from "./source.ts";
+
+/** A credential plugin, as under a kubeconfig's `exec`. */
+export interface ExecConfig {
+  /** `client.authentication.k8s.io/v1`, or `v1beta1` of that group. */
+  readonly apiVersion: string;
+  readonly command: string;
+  readonly args?: readonly string[];
+  readonly env?: readonly { readonly name: string; readonly value?: string }[];
+  readonly installHint?: string;
+  readonly provideClusterInfo?: boolean;
+  /** Either way the plugin gets no standard input. */
+  readonly interactiveMode?: "Never" | "IfAvailable";
+}
 
 export interface ClusterProfilesOptions {
   /** Default: all. */
@@ -47,6 +61,7 @@ interface KeptProfile extends StoredObject {
 export function clusterProfiles(options: ClusterProfilesOptions): FleetSource {
   const { consumer, providers = [], allow = [] } = options;
   checkAllowances(allow);
+  for (const { name, execConfig } of providers) checkPlugin(execConfig, `access provider "${name}"`);
   if (!consumer && providers.length === 0) throw new Error("clusterProfiles needs a consumer, providers, or both");
   if (consumer && !isLabelValue(consumer)) throw new Error(`the consumer "${consumer}" is not a valid label value`);
   const labelSelector = new Selector(options.labelSelector).text;
@@ -75,6 +90,16 @@ export function clusterProfiles(options: ClusterProfilesOptions): FleetSource {
       .map((profile) => registrationOf(profile, secrets.get(formatKey(profile.metadata)) ?? [], options));
   };
   return sourceOf({ feeds, allow, registrations });
+}
+
+/** Now, so that a mistake in the operator does not pass for one in each profile. It runs nothing. */
+function checkPlugin(exec: ExecConfig, origin: string): void {
+  const { user } = loginFrom({}, { exec }, origin);
+  try {
+    execPlugin(user.exec ?? {}, {});
+  } catch (error) {
+    throw new Error(`${origin} is malformed: ${messageOf(error)}`, { cause: error });
+  }
 }
 
 function trimProfile(profile: StoredObject): object {

@@ -92,6 +92,15 @@ test("F4: an access provider is used only if the operator has it, and its addres
   expect(existsSync(mark)).toBe(true);
 });
 
+test.each([
+  [{ apiVersion: "client.authentication.k8s.io/v1", command: "" }, "exec has no command"],
+  [{ apiVersion: "v1", command: "login" }, "exec.apiVersion must be"],
+])("a provider with the plugin %j is refused at once", (execConfig, message) => {
+  expect(() => clusterProfiles({ providers: [{ name: "ours", execConfig }] })).toThrow(
+    `access provider "ours" is malformed: ${message}`,
+  );
+});
+
 test("a missing CRD is logged and waited for", async () => {
   const { cluster, proxy, namespace, profile, secret } = await setUp();
   await Promise.all([profile("eu", "True"), secret("one", "eu")]);
