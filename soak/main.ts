@@ -2,13 +2,14 @@ import { Command, InvalidArgumentError } from "commander";
 import { Lease } from "espalier/kinds";
 import { startFaultProxy } from "espalier/testing";
 import { messageOf } from "../src/support/errors.ts";
+import { scratchFolder } from "../src/support/scratch-folder.ts";
 import { terminationSignal } from "../src/support/termination.ts";
 import { pause } from "../src/support/wait.ts";
 import { changeSomething, findWrong } from "./changes.ts";
 import { FAULTS } from "./faults.ts";
 import { LEASE_DURATION, NAMESPACE } from "./kinds.ts";
 import { Random } from "./random.ts";
-import { Replica } from "./replicas.ts";
+import { compileReplica, Replica } from "./replicas.ts";
 import { type Deed, findOverlaps, heapTrend } from "./verdicts.ts";
 import { startWorld, type World } from "./world.ts";
 
@@ -38,13 +39,16 @@ try {
 
 async function soak(signal: AbortSignal): Promise<string[]> {
   console.log("Starting three control planes and three replicas...");
+  const folder = await scratchFolder(".build-", import.meta.dirname);
+  stops.push(() => folder.remove());
+  const program = await compileReplica(folder.path);
   const world = await startWorld((stop) => stops.push(stop), signal);
   const takeovers = await followLeases(world);
   const writes: Deed[] = [];
   const replicas: Replica[] = [];
   for (const name of ["replica-1", "replica-2", "replica-3"]) {
     const proxy = await startFaultProxy(world.home);
-    const replica = new Replica(name, proxy, (message) => message.type === "write" && writes.push(message));
+    const replica = new Replica(name, program, proxy, (message) => message.type === "write" && writes.push(message));
     stops.push(proxy.stop, () => replica.end("SIGKILL"));
     replica.start();
     replicas.push(replica);

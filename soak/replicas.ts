@@ -3,7 +3,24 @@ import { once } from "node:events";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import type { FaultProxy } from "espalier/testing";
+import { build } from "rolldown";
 import type { Message } from "./kinds.ts";
+
+/**
+ * Writes a replica's program as JavaScript, into a folder from which "espalier" resolves. Under a TypeScript loader,
+ * Node parses source maps for the first stack trace, and those 16 MiB would count as the heap's growth.
+ */
+export async function compileReplica(folder: string): Promise<string> {
+  const file = join(folder, "replica.js");
+  await build({
+    input: join(import.meta.dirname, "replica.ts"),
+    external: [/^espalier/, "zod"],
+    platform: "node",
+    transform: { target: "node20.19" },
+    output: { file },
+  });
+  return file;
+}
 
 /** A place for one replica's process, which reaches the home cluster through a proxy of its own. */
 export class Replica {
@@ -13,21 +30,22 @@ export class Replica {
   heap: number[] = [];
   /** Ends that nobody asked for. */
   readonly crashes: string[] = [];
+  readonly #program: string;
   readonly #onMessage: (message: Message) => void;
   #child: ChildProcess | undefined;
   #closed: Promise<unknown> = Promise.resolve();
   #ending = false;
 
-  constructor(name: string, proxy: FaultProxy, onMessage: (message: Message) => void) {
+  constructor(name: string, program: string, proxy: FaultProxy, onMessage: (message: Message) => void) {
     this.name = name;
     this.proxy = proxy;
+    this.#program = program;
     this.#onMessage = onMessage;
   }
 
   start(): void {
-    const args = ["--expose-gc", "--import", "tsx", join(import.meta.dirname, "replica.ts"), this.proxy.kubeconfig];
     // In a group of its own, so that Ctrl-C reaches only the driver, which stops things in order.
-    const child = spawn(process.execPath, args, { detached: true });
+    const child = spawn(process.execPath, ["--expose-gc", this.#program, this.proxy.kubeconfig], { detached: true });
     let log = "";
     child.stderr.setEncoding("utf8").on("data", (text: string) => (log = (log + text).slice(-3000)));
     createInterface(child.stdout).on("line", (line) => {
