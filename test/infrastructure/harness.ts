@@ -61,7 +61,7 @@ export async function shoot() {
         const pending = state === "Succeeded" && object?.metadata.annotations?.[OPERATION];
         return pending ? `asked to ${pending}` : `${type} ${state}: ${description}`;
       };
-      await expect.poll(describe, { timeout, interval: 50 }).toMatch(new RegExp(`^${expected}`));
+      await expect.poll(describe, { timeout, interval: timeout / 300 }).toMatch(new RegExp(`^${expected}`));
       return object!;
     },
     run(

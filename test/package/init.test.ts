@@ -25,7 +25,7 @@ test.runIf(slow)(
     expect(await run(project, "npm", "test")).toMatch(/pass 2\n. fail 0/);
 
     const dev = start(join(project, "node_modules/.bin/espalier"), ["dev", "src/operator.ts"], project);
-    const patiently = { timeout: 120_000, interval: 250 };
+    const patiently = { timeout: 120_000, interval: 1000 };
     await expect.poll(() => dev.output.stderr, patiently).toContain('"name":"tide-pools"');
     const kubeconfig = /export KUBECONFIG=(.*)/.exec(dev.output.stdout)![1]!;
     const text = () => kubectl(kubeconfig, "get", "greeting", "hello", "-o", "jsonpath={.status.text}");

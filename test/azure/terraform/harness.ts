@@ -15,6 +15,9 @@ export type Settings = Omit<InfrastructureConfig, "apiVersion" | "kind">;
 /** The provider sleeps for 20 s after it has created a group, and for 10 s at each level of a destroy. */
 export const PATIENCE = { timeout: 600_000 };
 
+/** A dozen tests wait at once, for minutes, and each look is a request. */
+const UNHURRIED = { ...PATIENCE, interval: 1000 };
+
 export const location = "westeurope";
 
 interface Options {
@@ -93,7 +96,7 @@ export async function network(context: TestContext, options: Options = {}) {
       const over = type === "Delete" ? last?.type === type && last.state === "Error" : last?.state !== "Processing";
       return !object || (!asked && over);
     };
-    await expect.poll(ended, { ...PATIENCE, interval: 200 }).toBe(true);
+    await expect.poll(ended, UNHURRIED).toBe(true);
     return description;
   }
 
@@ -126,9 +129,7 @@ export async function network(context: TestContext, options: Options = {}) {
     async ask(settings: Settings, operation: "migrate" | "restore") {
       await write(settings, operation);
       const last = async () => (await get())?.status?.lastOperation?.description;
-      await expect
-        .poll(last, { ...PATIENCE, interval: 200 })
-        .toMatch(new RegExp(`^${operation} has (succeeded|failed)`, "i"));
+      await expect.poll(last, UNHURRIED).toMatch(new RegExp(`^${operation} has (succeeded|failed)`, "i"));
       expect(await last()).toMatch(/has succeeded$/);
       return (await get())!.status!;
     },
