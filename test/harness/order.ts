@@ -19,12 +19,15 @@ const LONGEST = [
   "infrastructure/lifecycle",
   "infrastructure/terraform-runner",
   "cli/dev",
+  "package/tarball",
+  "cli/run",
   "docs/tutorial",
   "examples/component",
   "testing/control-plane",
   "cache/random",
   "cache/recovery",
   "managed/controller",
+  "testing/cluster",
   "fleet/kubeconfig-secrets",
 ];
 
