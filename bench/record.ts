@@ -26,7 +26,11 @@ export async function record(root: string, workload: string, setting: string, re
     const ratios = { ...recorded, [workload]: bars };
     await writeFile(join(root, RATIOS), `${JSON.stringify(ratios, undefined, 2)}\n`);
     await writeFile(join(root, CHART), drawChart(ratios));
-    page = replaceSection(page, "chart", "![Each ratio of the tables below, as a bar](performance.svg)");
+    page = replaceSection(
+      page,
+      "chart",
+      "![The ratios to rivals in the first six workloads, as bars](performance.svg)",
+    );
   }
   await writeFile(join(root, PAGE), page);
 }
